@@ -1,0 +1,1 @@
+"""Ask about a video, find moments and write timelines, with times from the frames' own clock."""

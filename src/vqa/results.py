@@ -1,0 +1,64 @@
+"""The plain, frozen data that all rooms share. Times are seconds from the start of playback."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Span:
+    """A stretch of a video."""
+
+    start: float
+    end: float
+
+    @property
+    def duration(self) -> float:
+        return self.end - self.start
+
+    @property
+    def middle(self) -> float:
+        return (self.start + self.end) / 2
+
+    def overlap(self, other: "Span") -> float:
+        """Return the seconds that both spans cover."""
+        return max(0.0, min(self.end, other.end) - max(self.start, other.start))
+
+
+@dataclass(frozen=True)
+class Moment(Span):
+    """A span with a score from 0 to 1."""
+
+    score: float
+
+
+@dataclass(frozen=True)
+class Event(Span):
+    """A span with text."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """A summary, and the events in time order."""
+
+    summary: str
+    events: list[Event]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """An answer, and the spans that it was drawn from."""
+
+    question: str
+    text: str
+    evidence: list[Span]
+
+
+@dataclass(frozen=True)
+class VideoInfo:
+    """What was measured from a video's frames. The size is as displayed."""
+
+    duration: float
+    width: int
+    height: int
+    fps: float

@@ -1,0 +1,1 @@
+"""What the machine provides: files, progress, downloads, devices and number formats."""
