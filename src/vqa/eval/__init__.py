@@ -1,0 +1,1 @@
+"""Score systems against labels."""
