@@ -1,0 +1,41 @@
+"""Pick the device, and the number format that is fastest on it."""
+
+from dataclasses import dataclass
+
+import torch
+
+from vqa.errors import InputError
+
+
+@dataclass(frozen=True)
+class Compute:
+    """Where tensors live, and in which number format."""
+
+    device: torch.device
+    dtype: torch.dtype
+
+    def __str__(self) -> str:
+        return f"{self.device.type} {str(self.dtype).removeprefix('torch.')}"
+
+
+def pick(device: str | None = None) -> Compute:
+    """Return the named device, or else the best of CUDA, MPS and the CPU."""
+    usable = [
+        *(["cuda"] if torch.cuda.is_available() else []),
+        *(["mps"] if torch.backends.mps.is_available() else []),
+        "cpu",
+    ]
+    numbered = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    if device is not None and device not in usable + numbered:
+        raise InputError(f"no device {device!r} on this machine; choose from {', '.join(usable + numbered)}")
+    chosen = torch.device(device or usable[0])
+    return Compute(chosen, torch.bfloat16 if _has_bf16(chosen) else torch.float32)
+
+
+def _has_bf16(device: torch.device) -> bool:
+    # Emulated bf16 is several times slower than fp32, and fp16 overflows in the language model.
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    if device.type == "mps":
+        return torch.backends.mps.is_macos_or_newer(14, 0)
+    return torch.backends.cpu.get_cpu_capability() == "AVX512" and torch.cpu._is_avx512_bf16_supported()

@@ -1,0 +1,85 @@
+"""Find a model's files, downloading them once, and load them whole or not at all."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from vqa.errors import ModelError
+
+if TYPE_CHECKING:
+    from vqa.runtime.devices import Compute
+
+BASE_MODEL = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
+MOTION_ENCODER = "facebook/vjepa2-vitl-fpc16-256-ssv2"
+
+_WANTED = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
+_UNWANTED = ["onnx/*", "openvino/*", "original/*"]
+
+
+def locate(name: str | Path, revision: str | None = None) -> Path:
+    """Return the folder of a model, by hub name or path. The network is used only if it is not here."""
+    if Path(name).is_dir():
+        return Path(name).resolve()
+
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
+
+    try:
+        config = try_to_load_from_cache(str(name), "config.json", revision=revision)
+        if isinstance(config, str) and _is_complete(Path(config).parent):
+            return Path(config).parent
+        return Path(
+            snapshot_download(str(name), revision=revision, allow_patterns=_WANTED, ignore_patterns=_UNWANTED)
+        )
+    except Exception as error:  # The hub client raises its HTTP library's errors as well as its own.
+        raise ModelError(
+            f"cannot download the model {name} ({_first_line(error)}); check the connection, or copy its "
+            "files into a local folder and pass that as --model or --encoder"
+        ) from error
+
+
+def revision_of(folder: Path) -> str:
+    """Return a hub snapshot's commit, or a stamp that changes whenever a local folder's files do."""
+    if folder.parent.name == "snapshots" and re.fullmatch("[0-9a-f]{40}", folder.name):
+        return folder.name
+    files = sorted(path for path in folder.iterdir() if path.suffix in {".json", ".safetensors"})
+    stamps = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+    return "local-" + hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]
+
+
+def read_json(folder: Path, name: str) -> dict[str, Any]:
+    """Return one of a model's settings files."""
+    try:
+        return dict(json.loads((folder / name).read_bytes()))
+    except (OSError, ValueError) as error:
+        raise ModelError(f"{folder} is not a model folder: cannot read its {name}") from error
+
+
+def load_weights(model_class: Any, folder: Path, compute: "Compute", **options: Any) -> Any:
+    """Load a frozen transformers model from safetensors, refusing one that would be partly random."""
+    from transformers.utils import logging
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        model, report = model_class.from_pretrained(
+            folder, dtype=compute.dtype, use_safetensors=True, output_loading_info=True, **options
+        )
+    except Exception as error:  # Each kind of broken checkpoint raises something else.
+        raise ModelError(f"cannot load the model in {folder}: {_first_line(error)}") from error
+    if missing := sorted(report["missing_keys"]):
+        raise ModelError(f"the checkpoint in {folder} lacks {len(missing)} weights, such as {missing[0]}")
+    return model.to(compute.device).eval().requires_grad_(False)
+
+
+def _is_complete(snapshot: Path) -> bool:
+    """Tell a finished download from a killed one, in which the weights are what is missing."""
+    if (snapshot / "model.safetensors.index.json").exists():
+        shards = read_json(snapshot, "model.safetensors.index.json")["weight_map"].values()
+        return all((snapshot / shard).exists() for shard in set(shards))
+    return (snapshot / "model.safetensors").exists()
+
+
+def _first_line(error: Exception) -> str:
+    return (str(error).strip() or type(error).__name__).splitlines()[0][:160]
