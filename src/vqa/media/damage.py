@@ -1,0 +1,57 @@
+"""Tell the user which stretches of a file are damaged, each only once."""
+
+import threading
+import warnings
+from collections.abc import Iterable
+
+from vqa.errors import DamagedVideoWarning
+from vqa.media.index import Index
+from vqa.results import Span
+from vqa.runtime.clock import format_time
+
+# Damage closer together than this many seconds is one stretch.
+_JOIN = 0.5
+_MOST_LISTED = 5
+
+
+class DamageLog:
+    """Decoders add to `slots`, and `report` warns of what is new."""
+
+    def __init__(self, name: str, index: Index) -> None:
+        self._name, self._index = name, index
+        self._told: list[Span] = []
+        self._seen: set[int] = set()
+        self._lock = threading.Lock()
+        self.slots: set[int] = set()
+
+    def report(self, missing: Iterable[Span] = ()) -> None:
+        with self._lock:
+            fresh = self.slots.copy() - self._seen
+            self._seen |= fresh
+            spans = _joined([*missing, *map(self._index.span_of, fresh)])
+            spans = [span for span in spans if not any(_covers(told, span) for told in self._told)]
+            self._told = _joined(self._told + spans)
+        if spans:
+            listed = ", ".join(
+                f"{format_time(s.start)} to {format_time(s.end)}" for s in spans[:_MOST_LISTED]
+            )
+            if len(spans) > _MOST_LISTED:
+                listed += (
+                    f" and {len(spans) - _MOST_LISTED} more stretches up to {format_time(spans[-1].end)}"
+                )
+            message = f"{self._name} is damaged: the picture is lost or broken from {listed}; using the rest"
+            warnings.warn(message, DamagedVideoWarning, stacklevel=2)
+
+
+def _covers(told: Span, span: Span) -> bool:
+    return told.start - _JOIN <= span.start and span.end <= told.end + _JOIN
+
+
+def _joined(spans: list[Span]) -> list[Span]:
+    joined: list[Span] = []
+    for span in sorted(spans, key=lambda span: span.start):
+        if joined and span.start <= joined[-1].end + _JOIN:
+            joined[-1] = Span(joined[-1].start, max(joined[-1].end, span.end))
+        else:
+            joined.append(span)
+    return joined

@@ -1,0 +1,89 @@
+"""What every source of frames offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from vqa.errors import InputError
+from vqa.results import VideoInfo
+
+Size = tuple[int, int]  # width, height
+
+# Times are printed to the millisecond, and a printed time must lead back to its frame.
+TIME_SLACK = 0.00051
+# How long a frame lasts when nothing says.
+DEFAULT_STEP = 1 / 25
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """An upright picture, uint8 sRGB `(height, width, 3)`, and the time at which it comes on screen."""
+
+    time: float
+    pixels: np.ndarray
+
+
+class Footage(ABC):
+    """A video's frames. It holds no file open between calls, and threads may share it.
+
+    A frame's *slot* is its place in the order of display: `times[slot]` is when it comes on screen.
+    """
+
+    name: str
+    path: Path | None
+    info: VideoInfo
+    times: np.ndarray
+
+    @abstractmethod
+    def fingerprint(self) -> str:
+        """Return a digest of the whole content."""
+
+    @abstractmethod
+    def _read(self, slots: list[int], size: Size) -> Generator[Frame]:
+        """Yield a frame for each ascending slot: its own, or else the one that stays on screen."""
+
+    def frames_at(self, times: Iterable[float], size: Size | None = None) -> Generator[Frame]:
+        """Yield the frame on screen at each ascending time, with the whole picture squeezed to `size`.
+
+        A time before the first frame gives the first, and one after the last gives the last.
+        """
+        wanted = np.fromiter(times, float)
+        if not np.isfinite(wanted).all() or (np.diff(wanted) < 0).any():
+            raise InputError(f"{self.name}: the times of the wanted frames must be finite and ascending")
+        return self._read(self._slots_at(wanted).tolist(), self._checked(size))
+
+    def frames(self, start: float = 0, end: float | None = None, size: Size | None = None) -> Iterator[Frame]:
+        """Yield every frame that is on screen at some time from `start` until `end`."""
+        first = int(self._slots_at(np.array(start)))
+        stop = len(self.times) if end is None else int(np.searchsorted(self.times, end - TIME_SLACK))
+        if start >= self.info.duration or (end is not None and end <= start):
+            return
+        latest = -np.inf
+        for frame in self._read(list(range(first, max(stop, first + 1))), self._checked(size)):
+            if frame.time > latest:
+                latest = frame.time
+                yield frame
+
+    def _slots_at(self, times: np.ndarray) -> np.ndarray:
+        return np.maximum(np.searchsorted(self.times, times + TIME_SLACK, side="right") - 1, 0)
+
+    def _checked(self, size: Size | None) -> Size:
+        width, height = size or (self.info.width, self.info.height)
+        if min(width, height) < 1:
+            raise InputError(f"a frame cannot be {width}x{height} pixels")
+        return width, height
+
+
+def usual_step(times: np.ndarray) -> float:
+    """Return the median time from one frame to the next."""
+    steps = np.sort(np.diff(times))
+    steps = steps[steps > 0]
+    return float(steps[len(steps) // 2]) if len(steps) else DEFAULT_STEP
+
+
+def measure(times: np.ndarray, end: float, size: Size) -> VideoInfo:
+    """Describe frames that come on screen at `times`, the last staying until `end`."""
+    return VideoInfo(round(end, 6), *size, fps=round(len(times) / (end - float(times[0])), 3))
