@@ -57,6 +57,11 @@ class FileFootage(Footage):
     def fingerprint(self) -> str:
         return self._identity.digest()
 
+    @property
+    def damaged(self) -> bool:
+        """Whether any damage has been met so far."""
+        return bool(self.index.missing or self._damage.slots)
+
     def check_unchanged(self) -> None:
         """Raise `VideoError` if the file is no longer the one that was opened."""
         self._identity.check()

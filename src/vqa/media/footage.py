@@ -1,7 +1,8 @@
 """What every source of frames offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,17 +56,31 @@ class Footage(ABC):
             raise InputError(f"{self.name}: the times of the wanted frames must be finite and ascending")
         return self._read(self._slots_at(wanted).tolist(), self._checked(size))
 
-    def frames(self, start: float = 0, end: float | None = None, size: Size | None = None) -> Iterator[Frame]:
+    def frame_at(self, time: float, size: Size | None = None) -> Frame:
+        """Return the frame on screen at a time, which must lie in the video."""
+        if not 0 <= time <= self.info.duration + TIME_SLACK:
+            raise InputError(f"{time:g} s is outside {self.name}, which lasts {self.info.duration:g} s")
+        [frame] = self.frames_at([time], size)
+        return frame
+
+    def frames(
+        self, start: float = 0, end: float | None = None, size: Size | None = None
+    ) -> Generator[Frame]:
         """Yield every frame that is on screen at some time from `start` until `end`."""
+        latest = -np.inf
+        with closing(self._read(list(self.slots_during(start, end)), self._checked(size))) as frames:
+            for frame in frames:
+                if frame.time > latest:
+                    latest = frame.time
+                    yield frame
+
+    def slots_during(self, start: float, end: float | None) -> range:
+        """Return the slots that are on screen at some time from `start` until `end`."""
+        if start >= self.info.duration or (end is not None and end <= start):
+            return range(0)
         first = int(self._slots_at(np.array(start)))
         stop = len(self.times) if end is None else int(np.searchsorted(self.times, end - TIME_SLACK))
-        if start >= self.info.duration or (end is not None and end <= start):
-            return
-        latest = -np.inf
-        for frame in self._read(list(range(first, max(stop, first + 1))), self._checked(size)):
-            if frame.time > latest:
-                latest = frame.time
-                yield frame
+        return range(first, max(stop, first + 1))
 
     def _slots_at(self, times: np.ndarray) -> np.ndarray:
         return np.maximum(np.searchsorted(self.times, times + TIME_SLACK, side="right") - 1, 0)

@@ -34,6 +34,10 @@ class Orientation:
             return cls(True, c < 0, b < 0)
         return cls(False, a < 0, d < 0)
 
+    @property
+    def mirrors(self) -> bool:
+        return self.transpose ^ self.flip_x ^ self.flip_y
+
     def turn_size(self, size: Size) -> Size:
         return (size[1], size[0]) if self.transpose else size
 

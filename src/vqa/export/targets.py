@@ -1,0 +1,22 @@
+"""Choose and check the files that exports go to."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from vqa.errors import OutputError
+
+# Leaves room for the times and a suffix in 255 bytes, at four bytes a character.
+_LONGEST_STEM = 48
+
+
+def check_not_source(target: Path, source: Path | None) -> None:
+    """Refuse to write over the video that is being read, under any of its names."""
+    with suppress(OSError):  # a target that cannot be looked at is not the source
+        if source is not None and target.samefile(source):
+            raise OutputError(f"cannot write {target}: it is the video being read, so choose another name")
+
+
+def safe_stem(name: str) -> str:
+    """Return the start of a file name that Windows, macOS and a shell all take as it is."""
+    return re.sub(r"[^\w-]+", "_", name)[:_LONGEST_STEM].strip("_-") or "clip"

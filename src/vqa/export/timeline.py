@@ -1,0 +1,113 @@
+"""Write a timeline in each of the formats that people take it to."""
+
+import csv
+import io
+from collections.abc import Callable
+from pathlib import Path
+
+from vqa.errors import InputError
+from vqa.export.escaping import markdown_text, one_line, spreadsheet_text, subrip_text, webvtt_text
+from vqa.export.shapes import json_text, timeline_json
+from vqa.results import Event, Timeline
+from vqa.runtime.clock import format_span, format_time, split_time
+from vqa.runtime.files import write_atomically
+
+# Some events are a single instant, and players skip a cue of no length.
+_INSTANT_CUE = 0.5
+
+
+def _text(timeline: Timeline) -> str:
+    rows = [f"{format_span(event.start, event.end)}  {one_line(event.text)}" for event in timeline.events]
+    return _paragraphs([one_line(timeline.summary), "\n".join(rows)])
+
+
+def _json(timeline: Timeline) -> str:
+    return json_text(timeline_json(timeline)) + "\n"
+
+
+def _markdown(timeline: Timeline) -> str:
+    rows = [
+        f"| {format_time(e.start)} | {format_time(e.end)} | {markdown_text(e.text)} |"
+        for e in timeline.events
+    ]
+    table = "\n".join(["| Start | End | Event |", "|---|---|---|", *rows]) if rows else ""
+    return _paragraphs([markdown_text(timeline.summary), table])
+
+
+def _csv(timeline: Timeline) -> str:
+    sheet = io.StringIO()
+    writer = csv.writer(sheet)
+    writer.writerow(["start", "end", "text"])
+    writer.writerows([f"{e.start:.3f}", f"{e.end:.3f}", spreadsheet_text(e.text)] for e in timeline.events)
+    return sheet.getvalue()
+
+
+def _subrip(timeline: Timeline) -> str:
+    cues = enumerate(_cues(timeline, ",", subrip_text), start=1)
+    return "".join(f"{number}\n{cue}\n\n" for number, cue in cues)
+
+
+def _webvtt(timeline: Timeline) -> str:
+    return _paragraphs(["WEBVTT", *_cues(timeline, ".", webvtt_text)])
+
+
+def _chapters(timeline: Timeline) -> str:
+    """YouTube wants whole seconds that ascend from 0:00, so events of one second share a line."""
+    titles: dict[int, list[str]] = {0: []}
+    for event in timeline.events:
+        if title := subrip_text(event.text):  # a description takes no angle brackets either
+            titles.setdefault(int(event.start), []).append(title)
+    return "".join(f"{format_time(at, 0)} {' / '.join(titles[at]) or 'Start'}\n" for at in sorted(titles))
+
+
+def _cues(timeline: Timeline, point: str, escape: Callable[[str], str]) -> list[str]:
+    return [f"{_cue_times(e, point)}\n{text}" for e in timeline.events if (text := escape(e.text))]
+
+
+def _cue_times(event: Event, point: str) -> str:
+    end = event.end if event.duration >= 0.001 else event.start + _INSTANT_CUE
+    fields = [split_time(time, 3) for time in (event.start, end)]
+    return " --> ".join(f"{h:02}:{m:02}:{s:02}{point}{ms:03}" for h, m, s, ms in fields)
+
+
+def _paragraphs(paragraphs: list[str]) -> str:
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+_RENDERERS = {
+    "text": _text,
+    "json": _json,
+    "md": _markdown,
+    "csv": _csv,
+    "srt": _subrip,
+    "vtt": _webvtt,
+    "chapters": _chapters,
+}
+FORMATS = tuple(_RENDERERS)
+SUFFIXES = {name: f".{name}" for name in FORMATS} | {"text": ".txt", "chapters": ".chapters.txt"}
+
+
+def format_for(path: Path | str) -> str:
+    """Return the format that a file's extension stands for."""
+    name = Path(path).name.lower()
+    if name.endswith((".chapters", SUFFIXES["chapters"])):
+        return "chapters"
+    for format, suffix in SUFFIXES.items():
+        if name.endswith(suffix):
+            return format
+    known = ", ".join(SUFFIXES.values())
+    raise InputError(f"cannot tell a format from the name {path}: end it in one of {known}, or name a format")
+
+
+def render_timeline(timeline: Timeline, format: str = "text") -> str:
+    if format not in _RENDERERS:
+        raise InputError(f"unknown format {format!r}: choose from {', '.join(FORMATS)}")
+    return _RENDERERS[format](timeline)
+
+
+def save_timeline(timeline: Timeline, path: Path | str, format: str | None = None) -> None:
+    """Write a timeline as UTF-8, in the named format or else the one for the path's extension."""
+    format = format or format_for(path)
+    # Excel reads a CSV as UTF-8 only if it starts with a byte order mark.
+    encoding = "utf-8-sig" if format == "csv" else "utf-8"
+    write_atomically(Path(path), render_timeline(timeline, format).encode(encoding))

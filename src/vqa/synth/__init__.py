@@ -1,0 +1,1 @@
+"""Draw and transform video whose events are known exactly."""
