@@ -10,9 +10,11 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from vqa.errors import LabelsError
+from vqa.labels.benchmarks import charades_rows, translated
 from vqa.labels.locate import VideoFinder
-from vqa.labels.rows import Row, blaming, json_rows
+from vqa.labels.rows import Row, blaming, json_rows, read_text
 from vqa.labels.schema import LabelledVideo
+from vqa.labels.spreadsheet import table_rows
 from vqa.labels.write import VERSION
 
 _VIDEO = TypeAdapter(LabelledVideo)
@@ -40,7 +42,14 @@ def read_labels(path: str | PathLike[str], videos: str | PathLike[str] | None = 
 
 
 def _records(path: Path) -> Iterable[Row]:
-    return json_rows(path)
+    suffix = path.suffix.lower()
+    if suffix in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise LabelsError(f"{path} is a workbook; save the sheet as CSV UTF-8")
+    if suffix == ".txt" and "##" in read_text(path):
+        return charades_rows(path)
+    if suffix in (".csv", ".tsv", ".txt"):
+        return table_rows(path)
+    return translated(path, json_rows(path))
 
 
 def _validated(record: Any, finder: VideoFinder) -> LabelledVideo:

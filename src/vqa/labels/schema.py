@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringC
 from pydantic.dataclasses import dataclass
 
 from vqa.results import Span
+from vqa.runtime.clock import parse_time
 
 _CONFIG = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 
@@ -17,8 +18,6 @@ def _clock_time(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError(f"{value} is not a time")
     if isinstance(value, str):
-        from vqa.runtime.clock import parse_time
-
         return parse_time(value)
     return value
 

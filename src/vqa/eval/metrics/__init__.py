@@ -1,0 +1,1 @@
+"""One file per task: what to ask a system, and how to score its replies."""

@@ -1,0 +1,1 @@
+"""Show results: as tables, and as one self-contained page."""
