@@ -28,6 +28,11 @@ def test_the_documented_blind_spots_are_real():
     assert accepted("beyond") == len(PAIRS["beyond"])
 
 
+def test_a_sentence_that_fits_anything_means_no_label():
+    labels = ["a person walks", "a person turns around", "a person dances"]
+    assert not meaning.Meaning().agreement(["A person is moving.", "someone moves around", ""], labels).any()
+
+
 def test_a_text_means_only_the_nearest_label():
     agreement = meaning.Meaning().agreement(["a man is catching a ball"], ["throws a ball", "catches a ball"])
     assert (agreement > 0).tolist() == [[False, True]]

@@ -62,6 +62,9 @@ def test_a_paired_interval_sees_a_steady_gap_that_separate_intervals_hide(labels
     assert a.interval[0] < b.value < a.value < b.interval[1]
     [gap] = results.sets[0].rows[0].differences
     assert gap.interval == pytest.approx((5, 5), abs=0.001)
+    assert gap.is_clear
+    few = evaluate(labels, [Finder("a", 0.35), Finder("b", 0.3)], output=output, limit=3)
+    assert not few.sets[0].rows[0].differences[0].is_clear
     assert "a gives no timelines." in results.sets[0].notes
 
 

@@ -15,12 +15,13 @@ def saved(folder, name, text):
 def test_every_field_survives_writing_and_reading(tmp_path):
     line = (
         '{"video": "v/a.mp4", "group": 7, "reviewed": [[0, 4]], "absent": ["a fall"], "captions": ["é"],'
-        '"events": [{"label": "a walk", "start": "1:03.5", "end": 65}], "camera": "mine", "questions":'
+        '"events": [{"label": "a\u00a0 walk", "start": "1:03.5", "end": 65}], "camera": "mine", "questions":'
         '[{"question": "How many?", "answer": 2, "choices": [1, 2], "evidence": [[1, 2]]}]}'
     )
     [video] = read_labels(saved(tmp_path, "a.jsonl", line))
     assert (video.video, video.group) == ((tmp_path / "v/a.mp4").resolve(), "7")
     assert (video.events[0].start, video.questions[0].evidence) == (63.5, [Span(1, 2)])
+    assert video.events[0].label == "a walk"
     assert video.is_reviewed(Span(1, 2))
     assert not video.is_reviewed(Span(5, 6))
     write_labels([video], tmp_path / "b.jsonl")
@@ -30,7 +31,7 @@ def test_every_field_survives_writing_and_reading(tmp_path):
 @given(st.lists(st.tuples(st.floats(0, 1e5), st.floats(0, 100), st.text()), unique=True))
 def test_any_corrected_timeline_is_read_back(tmp_path_factory, rows):
     folder = tmp_path_factory.getbasetemp()
-    events = [Event(start, start + length, f"<{text}>") for start, length, text in rows]
+    events = [Event(start, start + length, " ".join(f"<{text}>".split())) for start, length, text in rows]
     write_labels([label_timeline(folder / "a.mp4", Timeline("", events))], folder / "a.jsonl")
     [video] = read_labels(folder / "a.jsonl")
     assert [Event(event.start, event.end, event.label) for event in video.events] == events
@@ -81,6 +82,7 @@ def test_spreadsheets_of_any_habit_read_the_same(tmp_path, text):
         ("a.mp4,falls,soon,6", "not a time"),
         ("a.mp4,falls,1,5,2,5", "more cells"),
         ('a.mp4,falls,"1,234","1,240"', "could be 1.234 or 1234"),
+        ("Checked on Monday", "start is missing"),
         (",falls,1,2", "video must name a file"),
     ],
 )

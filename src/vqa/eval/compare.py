@@ -97,6 +97,6 @@ def _row(task: str, metric: Metric, statistics: dict[str, Statistic], weights: n
     differences = []
     for system, baseline in combinations(statistics, 2):
         gaps = values[system] - values[baseline]
-        spread = interval(gaps[1:], min(figures[system].videos, figures[baseline].videos))
-        differences.append(Difference(system, baseline, float(gaps[0]), spread))
+        videos = min(figures[system].videos, figures[baseline].videos)
+        differences.append(Difference(system, baseline, float(gaps[0]), interval(gaps[1:], videos), videos))
     return Row(task, metric.name, metric.better, figures, differences)

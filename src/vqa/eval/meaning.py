@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from vqa.eval.words import contradicts, tokens
+from vqa.eval.words import contradicts, is_vague, tokens
 from vqa.runtime.files import write_atomically
+from vqa.runtime.hub import locate
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
@@ -30,9 +31,9 @@ _FILLER = re.compile(r"\b(the video shows|a|an|the|is|are|person|man|woman|boy|g
 @cache
 def _encoder() -> Any:
     from sentence_transformers import SentenceTransformer
+    from transformers.utils import logging
 
-    from vqa.runtime.hub import locate
-
+    logging.disable_progress_bar()
     return SentenceTransformer(str(locate(MODEL, REVISION)), device="cpu")
 
 
@@ -83,7 +84,8 @@ class Meaning:
         """
         similarity = self.similarity(texts, labels)
         for row, column in np.argwhere(similarity >= THRESHOLD):
-            if contradicts(texts[row], labels[column]):
+            text, label = texts[row], labels[column]
+            if contradicts(text, label) or (is_vague(_gist(text)) and not is_vague(_gist(label))):
                 similarity[row, column] = 0
         best = similarity.max(axis=1, keepdims=True, initial=0)
         return np.where(similarity >= np.maximum(THRESHOLD, best - RIVAL_MARGIN), similarity, 0)

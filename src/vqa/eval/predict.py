@@ -51,7 +51,7 @@ class _Asker:
             self._has_answered |= prediction.error is None and not prediction.skipped
             known[request] = prediction
             began = time.perf_counter()
-        return {request: reply for request, key in anonymous.items() if (reply := known[key])}
+        return {request: found for request, key in anonymous.items() if (found := known[key])}
 
     def _ask(self, video: Path, requests: list[Request]) -> Iterator[tuple[Request, dict[str, Any]]]:
         if not requests:

@@ -27,6 +27,7 @@ from vqa.eval.scores import Results, SystemRecord
 from vqa.eval.sets import LabelSet, pool, prepare, requests_by_video
 from vqa.eval.statistics import RESAMPLES
 from vqa.eval.store import Store
+from vqa.eval.suite import draw_suite
 from vqa.eval.system import System
 from vqa.eval.tasks import TASKS, pick_tasks
 from vqa.labels import LabelledVideo, read_labels
@@ -68,7 +69,7 @@ def evaluate(
 
     with _locked(output):
         if suite is not None:
-            listed[f"{suite} (synthetic)"] = _drawn(suite, output / "suite", seed)
+            listed[f"{suite} (synthetic)"] = read_labels(draw_suite(suite, output / "suite", seed))
         glimpses = Glimpses(output / "cache")
         sets = [
             prepare(name, found, picked, glimpses, needs_videos=bool(waiting), limit=limit, seed=seed)
@@ -115,15 +116,9 @@ def _named(paths: list[Path]) -> dict[str, Path]:
 def _made(system: str | System) -> System:
     if not isinstance(system, str):
         return system
-    from vqa.eval.systems import make_system
+    from vqa.eval.systems import make_system  # Scoring saved predictions needs none of their imports.
 
     return make_system(system)
-
-
-def _drawn(suite: str, folder: Path, seed: int) -> list[LabelledVideo]:
-    from vqa.eval.suite import draw_suite
-
-    return read_labels(draw_suite(suite, folder, seed))
 
 
 @contextmanager

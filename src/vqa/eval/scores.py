@@ -5,6 +5,9 @@ from typing import Any
 
 from vqa.errors import InputError
 
+# Five videos all favour one system by chance once in 16 times, which is more than 5%.
+MIN_VIDEOS_FOR_A_VERDICT = 6
+
 
 @dataclass(frozen=True)
 class Figure:
@@ -24,10 +27,13 @@ class Difference:
     baseline: str
     value: float
     interval: tuple[float, float] | None
+    videos: int
 
     @property
     def is_clear(self) -> bool:
-        return self.interval is not None and not self.interval[0] <= 0 <= self.interval[1]
+        if self.interval is None or self.videos < MIN_VIDEOS_FOR_A_VERDICT:
+            return False
+        return not self.interval[0] <= 0 <= self.interval[1]
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ _OPPOSITES = [
         "push/pull",
         "on/off",
         "sit/stand",
+        "walk/run sprint",
         "pick lift raise/put lower drop",
         "forward/backward",
         "toward/away",
@@ -36,6 +37,7 @@ _OPPOSITES = [
 _COLOURS = frozenset(
     {"red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "white"}
 )
+_VAGUE = "move movement motion something thing happens does doing there visible around people person"
 _NEGATION = re.compile(r"\b(not|never|nobody|nothing|no one)\b|n't\b", re.IGNORECASE)
 _ORIGIN = re.compile(r"\bfrom (the )?(left|right)\b", re.IGNORECASE)
 
@@ -75,6 +77,11 @@ def chosen(reply: str, choices: Sequence[str]) -> str | None:
         return choices[index]
     named = {choice for choice in choices if mentions(reply, choice)}
     return named.pop() if len(named) == 1 else None
+
+
+def is_vague(text: str) -> bool:
+    """Say whether a text, such as "something is moving", would fit almost any event."""
+    return _stems(text) <= _stems(_VAGUE)
 
 
 def contradicts(one: str, other: str) -> bool:

@@ -43,6 +43,8 @@ def _checked_span(span: Span) -> Span:
 
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+# Spacing that nobody can see must not split one label into two.
+Phrase = Annotated[Text, AfterValidator(lambda text: " ".join(text.split()))]
 Seconds = Annotated[float, Field(ge=0), BeforeValidator(_clock_time)]
 Stretch = Annotated[Span, BeforeValidator(_name_pair), AfterValidator(_checked_span)]
 
@@ -58,7 +60,7 @@ class _Record:
         for name in given.keys() - cls.__dataclass_fields__.keys():
             if meant := get_close_matches(name.lower(), unused, n=1, cutoff=0.85):
                 raise ValueError(f"unknown field {name!r}; did you mean {meant[0]!r}?")
-        return {name: value for name, value in given.items() if value is not None}
+        return {name: value for name, value in given.items() if value not in (None, "")}
 
 
 @dataclass(frozen=True, config=_CONFIG)
@@ -67,7 +69,7 @@ class LabelledEvent(Span, _Record):
 
     start: Seconds
     end: Seconds
-    label: Text
+    label: Phrase
     id: str | None = None
 
     def __post_init__(self) -> None:
@@ -85,7 +87,7 @@ class Question(_Record):
     question: Text
     answer: Text
     choices: list[Text] | None = None
-    type: str | None = None
+    type: Phrase | None = None
     start: Seconds | None = None
     end: Seconds | None = None
     evidence: list[Stretch] = field(default_factory=list)
@@ -103,11 +105,11 @@ class LabelledVideo(_Record):
     """One video's labels. `name` is the video as its file names it; `video` may not exist."""
 
     video: Path
-    group: str | None = None
+    group: Phrase | None = None
     complete: bool = False
     reviewed: list[Stretch] = field(default_factory=list)
     events: list[LabelledEvent] = field(default_factory=list)
-    absent: list[Text] = field(default_factory=list)
+    absent: list[Phrase] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     captions: list[Text] = field(default_factory=list)
     duration: Annotated[float, Field(gt=0)] | None = None

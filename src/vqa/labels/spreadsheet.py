@@ -28,13 +28,14 @@ def table_rows(path: Path) -> Iterator[Row]:
         yield from nextqa_rows(path, table)
         return
     times = [row[column] for _, row in table for column in ("start", "end")]
-    plain_marks = {mark for time in times if not _MAYBE_THOUSANDS.fullmatch(time) for mark in time[-7:]}
-    decimal_comma = "," in plain_marks and not any(re.search(r",.*\.", time) for time in times)
+    unambiguous = [time for time in times if not _MAYBE_THOUSANDS.fullmatch(time)]
+    decimal_comma = any(re.search(r",\d+$", time) for time in unambiguous)
     for place, row in table:
         record = {"video": row["video"], "group": row.get("group") or None}
         record["complete"] = row.get("complete") or None
         with blaming(path, place):
-            if row["label"] or row["start"] or row["end"]:
+            # Only a complete video may go without an event: nothing happens in it.
+            if row["label"] or row["start"] or row["end"] or not record["complete"]:
                 start, end = (_time(row[column], decimal_comma) for column in ("start", "end"))
                 record["events"] = [{"label": row["label"], "start": start, "end": end}]
         yield place, record

@@ -90,7 +90,7 @@ class _Comparison:
         invented = (self.written_known & ~self.means_a_label).sum()
         tally.add(video, Metric("invented events", "lower"), invented, written)
         claims = self.claims_absent
-        tally.add(video, Metric("absent things reported", "lower"), claims.sum(), len(claims))
+        tally.add(video, Metric("absent things reported", "lower"), claims.sum(), claims.size)
         tally.add(video, Metric("events written per video", "neither", scale=1), len(self.written))
 
     def _add_matches(self, tally: Tally, video: int, suffix: str, allowed: np.ndarray) -> None:

@@ -14,7 +14,7 @@ from vqa.eval.scores import Difference, Figure, Results, Row, SetScores
 LEGEND = (
     "Figures are percentages unless the name says otherwise; CIDEr and similarity are times 100. "
     "Brackets hold 95% intervals, bootstrapped by video. ↓ marks a figure where lower is better, "
-    "and * a paired difference whose interval excludes 0."
+    "and * a paired difference whose interval excludes 0, on six videos or more."
 )
 _NOTHING = "-"
 
@@ -80,7 +80,11 @@ def _line(row: Row, systems: list[str]) -> Line:
 
 
 def _bracket(interval: tuple[float, float] | None) -> str:
-    return "" if interval is None else f"[{interval[0]:z.1f}, {interval[1]:z.1f}]"
+    if interval is None:
+        return ""
+    low, high = interval
+    digits = 2 if 0 < max(abs(low), abs(high)) < 2 else 1
+    return f"[{low:z.{digits}f}, {high:z.{digits}f}]"
 
 
 def _figure_cell(figure: Figure | None, with_n: bool) -> Cell:
@@ -103,8 +107,9 @@ def print_tables(results: Results, console: Console) -> None:
     for sheet in sheets(results):
         console.print(Text(_printable(sheet.title), "bold"))
         console.print(_terminal_table(sheet.systems, [(line, line.figures) for line in sheet.lines]))
-        if sheet.versus:
-            console.print(_terminal_table(sheet.versus, [(line, line.differences) for line in sheet.lines]))
+        compared = [line for line in sheet.lines if any(cell.value != _NOTHING for cell in line.differences)]
+        if compared:
+            console.print(_terminal_table(sheet.versus, [(line, line.differences) for line in compared]))
         for note in sheet.notes:
             console.print(Text(_printable(note), "yellow"), soft_wrap=True)
         console.print()
@@ -124,8 +129,9 @@ def _terminal_table(columns: list[str], lines: list[tuple[Line, list[Cell]]]) ->
         table.add_row(Text(task, "bold"))
         for line, cells in group:
             styles = [{"win": "green", "loss": "red"}.get(cell.verdict, "") for cell in cells]
+            # Without its space, an interval wraps whole.
             shown = [
-                Text.assemble((cell.value, style), (f" {cell.detail}".rstrip(), "dim"))
+                Text.assemble((cell.value, style), (f" {cell.detail}".rstrip().replace(", ", ","), "dim"))
                 for cell, style in zip(cells, styles, strict=True)
             ]
             table.add_row(Text(_printable(line.metric)), line.n, *shown)
