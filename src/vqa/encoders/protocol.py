@@ -19,7 +19,10 @@ class Encoded:
 
 
 class MotionEncoder(Protocol):
-    """Built as `Encoder(folder, compute, frames, size)`, for windows of that many square frames."""
+    """Built as `Encoder(folder, compute, frames, size)`, for windows of that many square frames.
+
+    Its file also sets `CLASSIFIES`: whether it gives the chances of the checkpoint's own classes.
+    """
 
     def encode(self, window: Pixels) -> Encoded:
         """Encode (frames, size, size, 3) RGB."""

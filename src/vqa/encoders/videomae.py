@@ -11,6 +11,8 @@ from vqa.encoders.protocol import Encoded, Pixels
 from vqa.runtime.devices import Compute
 from vqa.runtime.hub import load_weights
 
+CLASSIFIES = False
+
 
 class Encoder:
     def __init__(self, folder: Path, compute: Compute, frames: int, size: int) -> None:

@@ -11,6 +11,8 @@ from vqa.runtime.attention import encoder_attention
 from vqa.runtime.devices import Compute
 from vqa.runtime.hub import load_weights
 
+CLASSIFIES = True
+
 
 class Encoder:
     def __init__(self, folder: Path, compute: Compute, frames: int, size: int) -> None:

@@ -14,6 +14,8 @@ __all__ = ["Footage", "Frame", "open_footage"]
 
 def open_footage(source: Any, times: Any = None) -> Footage:
     """Open a path, a decord `VideoReader`, or uint8 RGB frames `(n, height, width, 3)` with `times`."""
+    if isinstance(source, Footage):
+        return source
     if isinstance(source, str | os.PathLike):
         if times is not None:
             raise InputError(f"{source} has its own times: `times` goes with an array of frames")

@@ -1,0 +1,3 @@
+from vqa.cli.main import main
+
+main()

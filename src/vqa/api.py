@@ -1,0 +1,197 @@
+"""The public face: `load`, `open`, `Model` and `Video`."""
+
+import math
+import threading
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, overload
+
+from vqa.adapters.config import find_adapter, read_config
+from vqa.curve import Curve
+from vqa.encoders.protocol import Pixels
+from vqa.errors import InputError
+from vqa.export.clips import save_clips
+from vqa.features.plan import Window
+from vqa.hybrid import Hybrid
+from vqa.media import Footage, open_footage
+from vqa.results import Answer, Event, Moment, Span, Timeline, VideoInfo
+from vqa.runtime.devices import pick
+from vqa.tasks.ask import Inquiry
+from vqa.tasks.caption import caption
+from vqa.tasks.find import score
+from vqa.tasks.summarize import summarize
+
+LONGEST_TEXT = 1000  # Characters in a question, query or choice.
+MOST_CHOICES = 50
+
+_default_lock = threading.Lock()
+
+
+def load(
+    adapter: str | Path | None = None,
+    device: str | None = None,
+    model: str | Path | None = None,
+    encoder: str | Path | None = None,
+) -> "Model":
+    """Return a model whose weights load on first use.
+
+    `adapter` is a folder or a shipped adapter's name. `model` and `encoder` name local copies of
+    the pretrained models that the adapter was trained with.
+    """
+    folder = find_adapter(adapter)
+    return Model(Hybrid(read_config(folder), folder, pick(device), model, encoder))
+
+
+def open(source: Any, times: Sequence[float] | None = None) -> "Video":
+    """Open a file, a decord reader, or RGB frames with their times, with the default model."""
+    with _default_lock:
+        model = _default_model()
+    return model.open(source, times)
+
+
+@cache
+def _default_model() -> "Model":
+    return load()
+
+
+class Model:
+    """The encoders, the language model and an adapter. Threads may share one."""
+
+    def __init__(self, hybrid: Hybrid) -> None:
+        self._hybrid = hybrid
+
+    @property
+    def threshold(self) -> float:
+        """The least score that `find` reports by default."""
+        return self._hybrid.config.threshold
+
+    def open(self, source: Any, times: Sequence[float] | None = None) -> "Video":
+        return Video(self._hybrid, open_footage(source, times))
+
+    def warm_up(self) -> None:
+        """Load every weight now, downloading if need be."""
+        _ = self._hybrid.language, self._hybrid.tower, self._hybrid.config.encoder and self._hybrid.motion
+
+    def describe(self) -> dict[str, Any]:
+        """Return all that decides this model's results, ready for JSON."""
+        hybrid = self._hybrid
+        return {
+            **hybrid.config.model_dump(mode="json", exclude={"actions", "gestures"}),
+            "tower": hybrid.tower_name,
+            "motion": hybrid.motion_name if hybrid.config.encoder else None,
+        }
+
+
+class Video:
+    """One video. `start` and `end` restrict a task to that stretch; times stay on the video's own clock."""
+
+    def __init__(self, hybrid: Hybrid, footage: Footage) -> None:
+        self._hybrid = hybrid
+        self._footage = footage
+        self._features = hybrid.features(footage)
+
+    @property
+    def info(self) -> VideoInfo:
+        return self._footage.info
+
+    @property
+    def path(self) -> Path | None:
+        return self._footage.path
+
+    def frame(self, time: float) -> Pixels:
+        """Return the picture on screen at `time`: (height, width, 3) RGB."""
+        return self._footage.frame_at(time).pixels
+
+    def encode(self) -> None:
+        """Compute every feature now. The tasks otherwise compute those they need."""
+        windows = self._windows(None, None)
+        self._features.keyframes([window.keyframe for window in windows])
+        if self._hybrid.config.encoder:
+            self._features.motion(windows)
+
+    @overload
+    def ask(self, question: str, choices: Sequence[str] | None = None, **options: Any) -> Answer: ...
+    @overload
+    def ask(
+        self, question: list[str], choices: Sequence[str] | None = None, **options: Any
+    ) -> list[Answer]: ...
+    def ask(  # type: ignore[misc]
+        self,
+        question: str | list[str],
+        choices: Sequence[str] | None = None,
+        *,
+        history: Sequence[Answer] = (),
+        start: float | None = None,
+        end: float | None = None,
+        on_text: Callable[[str], None] | None = None,
+    ) -> Answer | list[Answer]:
+        """Answer one question, or each of a list.
+
+        `history` holds the conversation's earlier answers. `on_text` gets the answer so far as it grows.
+        """
+        several = isinstance(question, list | tuple)
+        questions = [_checked(text, "question") for text in (question if several else [question])]
+        if choices is not None and (isinstance(choices, str) or not 2 <= len(choices) <= MOST_CHOICES):
+            raise InputError(f"choices must be a list of 2 to {MOST_CHOICES} answers")
+        options = [_checked(choice, "choice") for choice in choices or ()]
+        if not all(isinstance(turn, Answer) for turn in history):
+            raise InputError("history must be a list of earlier answers, as `ask` returned them")
+        windows = self._windows(start, end)
+        answers = [
+            Inquiry(self._hybrid, self._features, windows, text, options, history, on_text).answer()
+            for text in questions
+        ]
+        return answers if several else answers[0]
+
+    def find(
+        self,
+        query: str,
+        min_score: float | None = None,
+        *,
+        start: float | None = None,
+        end: float | None = None,
+    ) -> list[Moment]:
+        """Return every moment that shows `query`, best first. With `min_score=0` there is always one."""
+        Curve(query, [], self._hybrid.config.threshold).moments(
+            min_score
+        )  # Refuse a bad score before the work.
+        return self.score(query, start=start, end=end).moments(min_score)
+
+    def score(self, query: str, *, start: float | None = None, end: float | None = None) -> Curve:
+        """Return the score of `query` over time, from which `find` cuts its moments."""
+        text = _checked(query, "query").strip()
+        return score(self._hybrid, self._features, self._windows(start, end), text)
+
+    def summarize(
+        self,
+        start: float | None = None,
+        end: float | None = None,
+        on_event: Callable[[Event], None] | None = None,
+    ) -> Timeline:
+        """Return the timeline. `on_event` gets each event as soon as it is captioned."""
+        return summarize(self._hybrid, self._features, self._windows(start, end), on_event)
+
+    def caption(self, start: float | None = None, end: float | None = None) -> str:
+        return caption(self._hybrid, self._features, self._windows(start, end))
+
+    def save_clips(self, moments: Sequence[Span], folder: str | Path, pad: float = 0.0) -> list[Path]:
+        """Write each moment as an upright H.264 clip with sound, with `pad` seconds around it."""
+        return save_clips(self._footage, moments, folder, pad)
+
+    def _windows(self, start: float | None, end: float | None) -> list[Window]:
+        name, duration = self._footage.name, self.info.duration
+        first, last = float(start or 0), math.inf if end is None else float(end)
+        if not 0 <= first < duration:
+            raise InputError(f"{name}: start {first:g} is outside the video, which lasts {duration:g} s")
+        if not last > first:
+            raise InputError(f"{name}: end {last:g} is not after start {first:g}")
+        return self._features.windows(Span(first, min(last, duration)))
+
+
+def _checked(text: Any, role: str) -> str:
+    if not isinstance(text, str) or not text.strip():
+        raise InputError(f"the {role} must be some text, not {text!r}")
+    if len(text) > LONGEST_TEXT:
+        raise InputError(f"the {role} has {len(text)} characters; the limit is {LONGEST_TEXT}")
+    return text

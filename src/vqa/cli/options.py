@@ -1,0 +1,48 @@
+"""The arguments that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from vqa.runtime.clock import parse_time
+
+if TYPE_CHECKING:
+    from vqa.api import Video
+
+VideoPath = Annotated[Path, typer.Argument(help="A video file.", readable=False)]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Start = Annotated[
+    str | None, typer.Option(metavar="TIME", help="Look only from here: 83.5, 1:23.5 or 0:01:23.")
+]
+End = Annotated[str | None, typer.Option(metavar="TIME", help="Look only up to here.")]
+
+_PANEL = "Model"
+AdapterName = Annotated[
+    str | None, typer.Option(metavar="DIR", help="An adapter from `vqa train`.", rich_help_panel=_PANEL)
+]
+Device = Annotated[
+    str | None, typer.Option(help="cpu, cuda or mps.", show_default="the best here", rich_help_panel=_PANEL)
+]
+BaseModel = Annotated[
+    str | None, typer.Option(metavar="DIR", help="A local copy of the base VLM.", rich_help_panel=_PANEL)
+]
+Encoder = Annotated[
+    str | None,
+    typer.Option(metavar="DIR", help="A local copy of the motion encoder.", rich_help_panel=_PANEL),
+]
+
+
+def open_video(
+    path: Path, adapter: str | None, device: str | None, model: str | None, encoder: str | None
+) -> "Video":
+    from vqa.media import open_footage
+
+    footage = open_footage(path)  # First, so that a bad file is refused without waiting for torch.
+    from vqa.api import load
+
+    return load(adapter, device, model, encoder).open(footage)
+
+
+def times(start: str | None, end: str | None) -> tuple[float | None, float | None]:
+    return None if start is None else parse_time(start), None if end is None else parse_time(end)

@@ -1,0 +1,1 @@
+"""One video's features by span, computed on demand and cached."""

@@ -1,0 +1,82 @@
+"""What the track says about one window, as numbers and in words."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from vqa.encoders.protocol import Floats
+from vqa.features.track import Column
+
+DIRECTIONS = ("left", "right", "up", "down")
+
+STILL_SHARE = 0.002  # Of the picture: a 6 px square at 128 px, the smallest thing that flow can follow.
+LEAST_TRAVEL = 0.08  # Picture widths: swaying and limb movement net less than this.
+CROSSING = 0.25  # Picture widths: far enough to be worth a caption's mention.
+FAST, SLOW = 0.45, 0.1  # Picture widths a second: a run, and half a walk, in a full-figure shot.
+
+
+@dataclass(frozen=True)
+class Movement:
+    changed: float  # mean share of the picture that changes in a step
+    speed: float  # picture widths a second, whichever way
+    travel: tuple[float, float]  # net picture widths to the right, and heights down
+    camera: tuple[float, float]  # the same for where the camera points
+
+    @classmethod
+    def of(cls, steps: Floats, seconds: float) -> "Movement":
+        """Sum up (steps, columns) of the track."""
+        steps = steps[steps[:, Column.CUT] == 0]
+        if not len(steps):
+            return STILL
+        # Steps count by how much moves: stray pixels give wild flow, and a full hand outweighs an empty one.
+        weights = steps[:, Column.CHANGED] / max(steps[:, Column.CHANGED].mean(), 5 * STILL_SHARE)
+        mean = (steps * weights[:, None]).mean(axis=0).tolist()
+        left, right, up, down = mean[Column.LEFT : Column.DOWN + 1]
+        return cls(
+            changed=float(steps[:, Column.CHANGED].mean()),
+            speed=float(np.hypot(left + right, up + down)),
+            travel=((right - left) * seconds, (down - up) * seconds),
+            camera=(mean[Column.CAMERA_X] * seconds, mean[Column.CAMERA_Y] * seconds),
+        )
+
+    @property
+    def still(self) -> bool:
+        return self.changed < STILL_SHARE
+
+    @property
+    def heading(self) -> tuple[float, float]:
+        """Where the subject goes, as the viewer sees it. A camera that follows it counts too."""
+        return self.travel[0] + self.camera[0] / 2, self.travel[1] + self.camera[1] / 2
+
+    @property
+    def direction(self) -> str | None:
+        return _direction(*self.heading)
+
+    @property
+    def crosses(self) -> bool:
+        return math.hypot(*self.heading) > CROSSING
+
+    @property
+    def camera_direction(self) -> str | None:
+        return _direction(*self.camera)
+
+    @property
+    def pace(self) -> str | None:
+        return "fast" if self.speed > FAST else "slowly" if self.speed < SLOW else None
+
+    def words(self) -> str:
+        if self.still:
+            return "still"
+        where = self.direction and (self.direction if self.crosses else f"slightly {self.direction}")
+        subject = " ".join(filter(None, ["moving", where or "in place", self.pace]))
+        return subject + (f", camera {self.camera_direction}" if self.camera_direction else "")
+
+
+STILL = Movement(0.0, 0.0, (0.0, 0.0), (0.0, 0.0))
+
+
+def _direction(x: float, y: float) -> str | None:
+    if max(abs(x), abs(y)) < LEAST_TRAVEL:
+        return None
+    return DIRECTIONS[int(x > 0)] if abs(x) > abs(y) else DIRECTIONS[2 + int(y > 0)]

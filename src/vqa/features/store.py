@@ -1,0 +1,107 @@
+"""The feature cache on disk: small checked entries, the least recently used dropped first."""
+
+import hashlib
+import math
+import os
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from vqa.errors import InputError, OutputError, VqaWarning
+from vqa.runtime.files import write_atomically
+from vqa.runtime.folders import cache_dir
+
+DEFAULT_LIMIT_GB = 5.0  # About 20 hours of busy video.
+_SUFFIX = ".vqa-features"
+
+
+@dataclass(frozen=True)
+class Usage:
+    folder: Path
+    videos: int
+    bytes: int
+    limit_bytes: int
+
+
+class FeatureStore:
+    """An entry is whole and right, or counts as absent: so processes need no lock between them."""
+
+    def __init__(self) -> None:
+        self._folder = cache_dir() / "features"
+        self._limit = _limit_bytes()
+        self._written_since_trim = math.inf
+        self._warned = False
+
+    def read(self, video: str, key: str) -> bytes | None:
+        path = self._path(video, key)
+        try:
+            entry = path.read_bytes()
+        except OSError:
+            return None
+        if entry[:32] != _seal(video, key, entry[32:]):
+            return None
+        with suppress(OSError):
+            os.utime(path)
+        return entry[32:]
+
+    def write(self, video: str, key: str, content: bytes) -> None:
+        try:
+            write_atomically(self._path(video, key), _seal(video, key, content) + content)
+        except OutputError:
+            if not self._warned:
+                message = f"cannot write to {self._folder}, so features are not kept; VQA_CACHE_DIR moves it"
+                warnings.warn(message, VqaWarning, stacklevel=2)
+            self._warned = True
+            return
+        # Trimming lists every entry, so it leaves some room and waits until that is used.
+        room = self._limit // 20
+        self._written_since_trim += len(content)
+        if self._written_since_trim > room:
+            self._written_since_trim = 0
+            self._trim(self._limit - room)
+
+    def usage(self) -> Usage:
+        entries = self._entries()
+        videos = len({path.parent for _, _, path in entries})
+        return Usage(self._folder, videos, sum(size for _, size, _ in entries), self._limit)
+
+    def clear(self) -> None:
+        self._trim(-1)
+
+    def _path(self, video: str, key: str) -> Path:
+        return self._folder / _short(video) / (_short(key) + _SUFFIX)
+
+    def _entries(self) -> list[tuple[int, int, Path]]:
+        """Return the time of last use, size and path of our own files, and no others."""
+        entries = []
+        for path in self._folder.glob(f"*/*{_SUFFIX}"):
+            with suppress(OSError):
+                status = path.stat()
+                entries.append((status.st_mtime_ns, status.st_size, path))
+        return entries
+
+    def _trim(self, keep_bytes: int) -> None:
+        kept = 0
+        for _, size, path in sorted(self._entries(), reverse=True):
+            kept += size
+            if kept > keep_bytes:
+                with suppress(OSError):
+                    path.unlink()
+                    path.parent.rmdir()
+
+
+def _limit_bytes() -> int:
+    typed = os.environ.get("VQA_CACHE_GB") or DEFAULT_LIMIT_GB
+    with suppress(ValueError, OverflowError):
+        if float(typed) >= 0:
+            return int(float(typed) * 1e9)
+    raise InputError(f"VQA_CACHE_GB is {typed!r}; give a number of gigabytes, such as 5")
+
+
+def _short(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
+def _seal(video: str, key: str, content: bytes) -> bytes:
+    return hashlib.sha256(f"{video}\0{key}\0".encode() + content).digest()

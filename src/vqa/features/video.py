@@ -1,0 +1,113 @@
+"""One video's features. Each is computed when first needed, and then read from the cache."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+import safetensors.torch
+import torch
+
+from vqa.encoders.protocol import Encoded, MotionEncoder
+from vqa.encoders.sampling import Sampling
+from vqa.encoders.tower import VisionTower
+from vqa.features.plan import Plan, Window, chunks_of, make_plan
+from vqa.features.store import FeatureStore
+from vqa.media import Footage
+from vqa.results import Span
+from vqa.runtime.progress import tracked
+
+VERSION = 1  # Raise it with any change to what is computed here, so that old entries are not used.
+
+Entry = dict[str, torch.Tensor]
+
+
+class Encoders(Protocol):
+    """The encoders, loaded when first touched, and names that change whenever their output would."""
+
+    @property
+    def tower(self) -> VisionTower: ...
+    @property
+    def tower_name(self) -> str: ...
+    @property
+    def motion(self) -> MotionEncoder: ...
+    @property
+    def motion_name(self) -> str: ...
+
+
+class VideoFeatures:
+    def __init__(self, footage: Footage, encoders: Encoders, sampling: Sampling, store: FeatureStore) -> None:
+        self.footage = footage
+        self._encoders = encoders
+        self._sampling = sampling
+        self._store = store
+        self._held: dict[str, Entry] = {}
+
+    def windows(self, span: Span) -> list[Window]:
+        """Return windows in time order that cover `span` with no gap."""
+        rate = self._sampling.track_rate
+        chunks = [chunk for chunk in chunks_of(self.footage.info.duration) if chunk.overlap(span) > 0]
+
+        def compute(missing: list[Span]) -> Iterator[Entry]:
+            for chunk in missing:
+                yield _entry(asdict(make_plan(self.footage, chunk, rate)))
+
+        entries = self._cached(f"plan {rate}", chunks, compute, "Reading the video")
+        return [window for entry in entries for window in Plan(**_arrays(entry)).windows(span)]
+
+    def motion(self, windows: Sequence[Window]) -> list[Encoded | None]:
+        """Return the motion encoder's view of each window, or None where nothing moves."""
+        count, size = self._sampling.motion_frames, self._sampling.motion_size
+
+        def compute(missing: list[Span]) -> Iterator[Entry]:
+            places = (np.arange(count) + 0.5) / count
+            times = np.concatenate([span.start + places * span.duration for span in missing])
+            frames = self.footage.frames_at(times, (size, size))
+            for _ in missing:
+                pixels = np.stack([next(frames).pixels for _ in range(count)])
+                yield _entry(asdict(self._encoders.motion.encode(pixels)))
+
+        moving = [Span(window.start, window.end) for window in windows if not window.movement.still]
+        kind = f"motion {self._encoders.motion_name} {count} {size}"
+        entries = iter(self._cached(kind, moving, compute, "Encoding motion"))
+        return [None if window.movement.still else Encoded(**_arrays(next(entries))) for window in windows]
+
+    def keyframes(self, times: Sequence[float]) -> list[torch.Tensor]:
+        """Return (tokens, width) for the frame at each time."""
+        size = self._sampling.keyframe_size
+
+        def compute(missing: list[Span]) -> Iterator[Entry]:
+            for frame in self.footage.frames_at([instant.start for instant in missing], (size, size)):
+                yield {"tokens": self._encoders.tower.encode(frame.pixels)}
+
+        kind = f"keyframe {self._encoders.tower_name} {size}"
+        entries = self._cached(kind, [Span(time, time) for time in times], compute, "Encoding keyframes")
+        return [entry["tokens"] for entry in entries]
+
+    @cached_property
+    def _video_key(self) -> str:
+        return f"{VERSION} {self.footage.fingerprint()}"
+
+    def _cached(
+        self, kind: str, spans: list[Span], compute: Callable[[list[Span]], Iterable[Entry]], stage: str
+    ) -> list[Entry]:
+        """Return an entry per span, computing the missing ones in time order and keeping each at once."""
+        keys = {span: f"{kind} {span.start!r} {span.end!r}" for span in spans}
+        for key in keys.values():
+            if key not in self._held and (content := self._store.read(self._video_key, key)):
+                self._held[key] = safetensors.torch.load(content)
+        missing = sorted((span for span in keys if keys[span] not in self._held), key=lambda s: s.start)
+        if missing:
+            for span, entry in tracked(zip(missing, compute(missing), strict=True), stage, len(missing)):
+                self._store.write(self._video_key, keys[span], safetensors.torch.save(entry))
+                self._held[keys[span]] = entry
+        return [self._held[keys[span]] for span in spans]
+
+
+def _entry(arrays: dict[str, np.ndarray]) -> Entry:
+    return {name: torch.from_numpy(array) for name, array in arrays.items()}
+
+
+def _arrays(entry: Entry) -> dict[str, np.ndarray]:
+    return {name: tensor.numpy() for name, tensor in entry.items()}

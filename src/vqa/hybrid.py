@@ -1,0 +1,135 @@
+"""The hybrid model's parts, each loaded when first needed, and how features reach the language model."""
+
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import torch
+
+from vqa.adapters.adapter import Adapter
+from vqa.adapters.config import AdapterConfig
+from vqa.adapters.sources import locate_source
+from vqa.encoders.motion import load_motion_encoder
+from vqa.encoders.protocol import Encoded, MotionEncoder
+from vqa.encoders.tower import VisionTower, load_vlm
+from vqa.errors import ModelError
+from vqa.features.movement import Movement
+from vqa.features.plan import Window
+from vqa.features.store import FeatureStore
+from vqa.features.video import VideoFeatures
+from vqa.language.model import LanguageModel
+from vqa.language.prompts import Glimpse, Prompt, load_prompts
+from vqa.media import Footage
+from vqa.runtime.devices import Compute
+from vqa.runtime.hub import revision_of
+
+Part = TypeVar("Part")
+
+
+class Hybrid:
+    """With no `weights` folder the adapter is untrained, which only training may ask for."""
+
+    def __init__(
+        self,
+        config: AdapterConfig,
+        weights: Path | None,
+        compute: Compute,
+        model: str | Path | None = None,
+        encoder: str | Path | None = None,
+    ) -> None:
+        self.config = config
+        self.compute = compute
+        self._weights = weights
+        self._model = model
+        self._encoder = encoder
+        self._parts: dict[str, Any] = {}
+        self._loading = threading.RLock()
+
+    def features(self, footage: Footage, store: FeatureStore | None = None) -> VideoFeatures:
+        return VideoFeatures(footage, self, self.config.sampling, store or FeatureStore())
+
+    def prefix(self, features: VideoFeatures, windows: Sequence[Window], max_keyframes: int) -> Prompt:
+        """Lay out `windows` for the language model, showing at most so many of their keyframes."""
+        distinct = list(dict.fromkeys(window.keyframe for window in windows))
+        times = spread(distinct, max_keyframes)
+        unshown = dict(zip(times, features.keyframes(times), strict=True))
+        motion = features.motion(windows) if self.config.encoder else [None] * len(windows)
+        return self.language.prompts.video(
+            [
+                self.glimpse(unshown.pop(window.keyframe, None), encoded, window.movement)
+                for window, encoded in zip(windows, motion, strict=True)
+            ]
+        )
+
+    def glimpse(self, keyframe: torch.Tensor | None, encoded: Encoded | None, movement: Movement) -> Glimpse:
+        if not self.config.encoder:
+            return Glimpse(keyframe)
+        tokens = None if encoded is None else self.adapter.projector(torch.from_numpy(encoded.vector))
+        return Glimpse(keyframe, tokens, movement.words())
+
+    @property
+    def language(self) -> LanguageModel:
+        return self._part(
+            "language",
+            lambda: LanguageModel(self.adapter.decoder, self._vlm.lm_head, load_prompts(self._model_folder)),
+        )
+
+    @property
+    def adapter(self) -> Adapter:
+        return self._part("adapter", self._load_adapter)
+
+    @property
+    def tower(self) -> VisionTower:
+        return self._part("tower", lambda: VisionTower(self._vlm, self._model_folder, self.compute))
+
+    @property
+    def motion(self) -> MotionEncoder:
+        frames, size = self.config.sampling.motion_frames, self.config.sampling.motion_size
+        return self._part(
+            "motion", lambda: load_motion_encoder(self._encoder_folder, self.compute, frames, size)
+        )
+
+    @property
+    def tower_name(self) -> str:
+        return f"{revision_of(self._model_folder)} {self.compute}"
+
+    @property
+    def motion_name(self) -> str:
+        return f"{revision_of(self._encoder_folder)} {self.compute}"
+
+    @property
+    def _vlm(self) -> Any:
+        return self._part("vlm", lambda: load_vlm(self._model_folder, self.compute))
+
+    @property
+    def _model_folder(self) -> Path:
+        return self._part("model folder", lambda: locate_source(self.config.base_model, self._model))
+
+    @property
+    def _encoder_folder(self) -> Path:
+        source = self.config.encoder
+        if source is None:
+            raise ModelError("this adapter reads keyframes alone, and has no motion encoder")
+        return self._part("encoder folder", lambda: locate_source(source, self._encoder))
+
+    def _load_adapter(self) -> Adapter:
+        adapter = Adapter(self.config, self._vlm.model.text_model)
+        if self._weights is not None:
+            adapter.load(self._weights)
+            adapter.requires_grad_(False)
+        return adapter
+
+    def _part(self, name: str, load: Callable[[], Part]) -> Part:
+        with self._loading:
+            if name not in self._parts:
+                self._parts[name] = load()
+            part: Part = self._parts[name]
+            return part
+
+
+def spread(items: Sequence[Part], count: int) -> list[Part]:
+    """Return at most `count` of the items, evenly spaced and in order."""
+    if len(items) <= count:
+        return list(items)
+    return [items[int((place + 0.5) * len(items) / count)] for place in range(count)]

@@ -1,0 +1,1 @@
+"""Lay out prompts, keep the prefix cache, generate and score."""

@@ -1,0 +1,167 @@
+"""Run the language model on prompts: score, generate, and keep the prefixes that recur."""
+
+import hashlib
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from itertools import groupby
+from typing import Any
+
+import torch
+from torch.nn.utils.rnn import pad_sequence
+from transformers import DynamicCache
+
+from vqa.language.prompts import Prompt, Prompts
+
+PREFIX_TOKENS = 6000  # About 250 MB of keys and values in bf16: the keyframes of two busy minutes.
+LOOP = 4  # Tokens: a phrase this long, said twice, means that the model is stuck.
+
+Past = list[tuple[torch.Tensor, torch.Tensor]]  # Per layer, keys and values: (1, heads, tokens, width).
+Exchange = tuple[list[int], list[int]]  # A question's ids, and its reply's.
+
+
+class LanguageModel:
+    """`adapted` says whether the LoRA acts. That switch is model-wide, so callers take turns."""
+
+    def __init__(self, decoder: Any, head: torch.nn.Linear, prompts: Prompts) -> None:
+        self.decoder = decoder
+        self.prompts = prompts
+        self._head = head
+        self._device = head.weight.device
+        self._lock = threading.RLock()
+        self._prefixes: OrderedDict[tuple[bool, bytes], Past] = OrderedDict()
+
+    def embed(self, prompt: Sequence[int | torch.Tensor]) -> torch.Tensor:
+        """Return (tokens, width)."""
+        table = self.decoder.get_input_embeddings().weight
+        parts: list[Any] = []
+        for are_ids, group in groupby(prompt, key=lambda part: isinstance(part, int)):
+            run = list(group)
+            parts += [table[run]] if are_ids else run
+        return torch.cat([part.to(table) for part in parts])
+
+    @torch.no_grad()
+    def word_states(self, texts: Sequence[str]) -> list[torch.Tensor]:
+        """Return (tokens, 2 * width) per text: each token by itself, and as the stock model reads it."""
+        lead = self.prompts.text("Video:")
+        rows = [self.embed(lead + self.prompts.text(f" {text.lower()}")) for text in texts]
+        with self._turn(adapted=False):
+            layers = self.decoder(
+                inputs_embeds=pad_sequence(rows, batch_first=True), output_hidden_states=True, use_cache=False
+            ).hidden_states
+        pair = torch.stack([layers[0], layers[len(layers) // 2]], dim=2).float().cpu()
+        states = torch.nn.functional.layer_norm(pair, pair.shape[-1:]).flatten(2)
+        return [state[len(lead) : len(row)] for state, row in zip(states, rows, strict=True)]
+
+    @torch.no_grad()
+    def odds_of_yes(self, prefixes: Sequence[Prompt], question: list[int]) -> list[float]:
+        """Return the stock model's log odds of yes against no, after each prefix. Lengths must match."""
+        with self._turn(adapted=False):
+            last = self._advance(self._resume(prefixes, adapted=False), [question] * len(prefixes))
+        yes, no = self._head.weight[[self.prompts.yes, self.prompts.no]].float()
+        return list((last.float() @ (yes - no)).tolist())
+
+    @torch.no_grad()
+    def generate(
+        self,
+        prefixes: Sequence[Prompt],
+        question: list[int],
+        max_tokens: int,
+        adapted: bool = True,
+        on_text: Callable[[str], None] | None = None,
+    ) -> list[str]:
+        """Reply greedily after each prefix. Lengths must match; `on_text` follows the first reply."""
+        replies: list[list[int]] = [[] for _ in prefixes]
+        going = set(range(len(prefixes)))
+        with self._turn(adapted):
+            cache = self._resume(prefixes, adapted)
+            fed = [question] * len(prefixes)
+            for _ in range(max_tokens):
+                tokens = self._head(self._advance(cache, fed)).argmax(-1).tolist()
+                for row in list(going):
+                    replies[row].append(tokens[row])
+                    if tokens[row] == self.prompts.end_of_turn or _drop_loop(replies[row]):
+                        going.remove(row)
+                if not going:
+                    break
+                if on_text:
+                    on_text(self.prompts.decode(replies[0]))
+                fed = [[token] for token in tokens]
+        return [self.prompts.decode(reply) for reply in replies]
+
+    @torch.no_grad()
+    def choose(self, prefix: Prompt, question: list[int], choices: Sequence[str]) -> str:
+        """Return the likeliest of `choices` as the reply."""
+        ordered = sorted(choices)
+        exchanges = [(question[-1:], self.prompts.reply(choice)) for choice in ordered]
+        with self._turn(adapted=True):
+            losses = self.reply_losses(list(question[:-1]), exchanges, self._resume([prefix], adapted=True))
+        return ordered[int(torch.stack([loss.sum() for loss in losses]).argmin())]
+
+    def reply_losses(
+        self, trunk: Prompt, exchanges: Sequence[Exchange], cache: DynamicCache | None = None
+    ) -> list[torch.Tensor]:
+        """Return each reply's loss per token. In one pass, exchanges see the trunk but not each other."""
+        rows = [self.embed(trunk), *(self.embed(question + reply) for question, reply in exchanges)]
+        lengths = [len(row) for row in rows]
+        seen = cache.get_seq_length() if cache is not None else 0
+        owner = torch.repeat_interleave(torch.tensor([seen + lengths[0], *lengths[1:]]))
+        visible = ((owner[:, None] == owner) | (owner == 0)).tril()[seen:].to(self._device)
+        hidden = self.decoder(
+            inputs_embeds=torch.cat(rows)[None],
+            attention_mask=visible[None, None],
+            position_ids=visible.sum(-1)[None] - 1,
+            past_key_values=cache,
+            use_cache=cache is not None,
+        ).last_hidden_state[0]
+        replies = [reply for _, reply in exchanges]
+        states = [
+            part[-len(reply) - 1 : -1] for part, reply in zip(hidden.split(lengths)[1:], replies, strict=True)
+        ]
+        wanted = torch.tensor([token for reply in replies for token in reply], device=self._device)
+        losses = torch.nn.functional.cross_entropy(
+            self._head(torch.cat(states)).float(), wanted, reduction="none"
+        )
+        return list(losses.split([len(reply) for reply in replies]))
+
+    @contextmanager
+    def _turn(self, adapted: bool) -> Iterator[None]:
+        with self._lock, nullcontext() if adapted else self.decoder.disable_adapter():
+            yield
+
+    def _advance(self, cache: DynamicCache, ids: list[list[int]]) -> torch.Tensor:
+        """Feed (batch, tokens) and return the last token's state: (batch, width)."""
+        batch = torch.tensor(ids, device=self._device)
+        return self.decoder(input_ids=batch, past_key_values=cache, use_cache=True).last_hidden_state[:, -1]
+
+    def _resume(self, prefixes: Sequence[Prompt], adapted: bool) -> DynamicCache:
+        cache = DynamicCache()
+        for index, layer in enumerate(
+            zip(*(self._past(prefix, adapted) for prefix in prefixes), strict=True)
+        ):
+            keys, values = zip(*layer, strict=True)
+            cache.update(torch.cat(keys), torch.cat(values), index)
+        return cache
+
+    def _past(self, prefix: Prompt, adapted: bool) -> Past:
+        """Each prefix runs alone, so that its numbers never depend on what else was in the cache."""
+        embeddings = self.embed(prefix)
+        key = adapted, hashlib.sha256(embeddings.float().cpu().numpy().tobytes()).digest()
+        if key not in self._prefixes:
+            cache = self.decoder(inputs_embeds=embeddings[None], use_cache=True).past_key_values
+            self._prefixes[key] = [(layer.keys, layer.values) for layer in cache.layers]
+        self._prefixes.move_to_end(key)
+        past = self._prefixes[key]
+        while sum(kept[0][0].shape[2] for kept in self._prefixes.values()) > PREFIX_TOKENS:
+            self._prefixes.popitem(last=False)
+        return past
+
+
+def _drop_loop(reply: list[int]) -> bool:
+    """Cut a phrase that has just been said twice running, and tell whether there was one."""
+    for length in range(LOOP, len(reply) // 2 + 1):
+        if reply[-length:] == reply[-2 * length : -length]:
+            del reply[-length:]
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""Ask, caption, find and summarize: no files, no devices."""

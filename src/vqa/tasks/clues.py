@@ -1,0 +1,67 @@
+"""The clues that a window shows a query: how its keyframe looks, what action it holds, how it moves."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from vqa.adapters.matcher import MOVEMENTS
+from vqa.encoders.protocol import Encoded
+from vqa.features.movement import FAST, LEAST_TRAVEL, Movement
+from vqa.hybrid import Hybrid
+from vqa.runtime.progress import tracked
+from vqa.tasks.activity import LIVELY
+
+BATCH = 16  # Keyframes a pass: larger batches are no faster on a CPU.
+
+
+def appearance(hybrid: Hybrid, keyframes: Sequence[torch.Tensor], query: str) -> list[float]:
+    """Return the stock model's log odds that each keyframe shows `query`."""
+    language = hybrid.language
+    question = language.prompts.shows(query)
+    return [
+        odds
+        for first in tracked(range(0, len(keyframes), BATCH), "Searching")
+        for odds in language.odds_of_yes(
+            [language.prompts.picture(keyframe) for keyframe in keyframes[first : first + BATCH]], question
+        )
+    ]
+
+
+@torch.no_grad()
+def concepts_asked(hybrid: Hybrid, query: str) -> tuple[np.ndarray, np.ndarray]:
+    """Return how surely `query` asks for each movement, and for each action or gesture."""
+    (words,) = hybrid.language.word_states([query])
+    asked = hybrid.adapter.matcher(words).sigmoid().numpy()
+    named = asked[len(MOVEMENTS) :]
+    return asked[: len(MOVEMENTS)], named / max(1.0, named.sum())
+
+
+@torch.no_grad()
+def action_evidence(hybrid: Hybrid, encoded: Encoded | None) -> np.ndarray:
+    """Return about -0.5 to 1 for each action and gesture. Unfamiliar footage counts against none."""
+    config = hybrid.config
+    if encoded is None:
+        return np.full(len(config.actions) + len(config.gestures), -0.5)
+    chances = hybrid.adapter.projector.chances(torch.from_numpy(encoded.vector)).numpy()[:-1]
+    gestures = np.array([encoded.classes[list(classes)].sum() for classes in config.gestures.values()])
+    return np.concatenate([1.5 * np.sqrt(chances) - 0.5 * chances.sum(), 1.25 * np.sqrt(gestures) - 0.25])
+
+
+def movement_evidence(movement: Movement, lively: float = LIVELY) -> np.ndarray:
+    """Return about -1.5 to 0.3 for each movement: a fit says little, and a misfit rules a window out."""
+    x, y = movement.heading
+    distance = math.hypot(x, y)
+    reach = max(distance, 2 * LEAST_TRAVEL)
+    speed = min(movement.speed / FAST, 1)
+    evidence = {
+        "moving": -1.5 if movement.still else float(np.clip(math.log10(movement.changed / lively), -1, 0)),
+        "resting": 0.3 if movement.still else -min(1.0, 2 * speed),
+        "travelling": 0.6 * (distance / reach - 0.8),
+        "fast": speed - 0.8,
+        "slow": 0.4 - speed,
+    }
+    for direction, along in (("left", -x), ("right", x), ("up", -y), ("down", y)):
+        evidence[direction] = max(-1.2, along / reach - 0.7)
+    return np.array([evidence[name] for name in MOVEMENTS])

@@ -1,0 +1,99 @@
+"""Cut a video into events where its activity changes, caption each, and sum them up."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from vqa.encoders.protocol import Encoded
+from vqa.features.plan import Window
+from vqa.features.video import VideoFeatures
+from vqa.hybrid import Hybrid
+from vqa.results import Event, Timeline
+from vqa.runtime.progress import tracked
+from vqa.tasks.activity import lively_windows
+from vqa.tasks.caption import caption
+
+SAME_ACTIVITY = 0.5  # Cosine between neighbouring windows' motion vectors.
+LONGEST = 12.0  # Seconds: a longer stretch is captioned in parts, which merge if they agree.
+SAME_WORDS = 0.6  # Share of two captions' words that must match for them to say one thing.
+SUMMARY_EVENTS = 6
+
+
+def summarize(
+    hybrid: Hybrid,
+    features: VideoFeatures,
+    windows: Sequence[Window],
+    on_event: Callable[[Event], None] | None = None,
+) -> Timeline:
+    events = []
+    for event in find_events(hybrid, features, windows):
+        events.append(event)
+        if on_event:
+            on_event(event)
+    if not events:
+        return Timeline(f"{caption(hybrid, features, windows)} Little moves.", [])
+    return Timeline(_summary(events), events)
+
+
+def find_events(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]) -> Iterator[Event]:
+    """Yield each event in time order, as soon as its end is known."""
+    current: Event | None = None
+    for stretch in tracked(stretches(hybrid, features, windows), "Captioning events"):
+        event = Event(stretch[0].start, stretch[-1].end, caption(hybrid, features, stretch))
+        if current and current.end == event.start and _say_the_same(current.text, event.text):
+            event = Event(current.start, event.end, max(current, event, key=lambda part: part.duration).text)
+        elif current:
+            yield current
+        current = event
+    if current:
+        yield current
+
+
+def stretches(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]) -> list[list[Window]]:
+    """Return the runs of touching windows that show one activity, leaving out the idle ones."""
+    lively = lively_windows(windows)
+    motion = features.motion(lively) if hybrid.config.encoder else [None] * len(lively)
+    runs: list[list[Window]] = []
+    for index, window in enumerate(lively):
+        before = lively[index - 1]
+        if (
+            runs
+            and before.end == window.start
+            and window.end - runs[-1][0].start <= LONGEST
+            and not window.new_shot
+            and _alike(motion[index - 1], motion[index])
+        ):
+            runs[-1].append(window)
+        else:
+            runs.append([window])
+    return runs
+
+
+def _alike(first: Encoded | None, second: Encoded | None) -> bool:
+    return first is None or second is None or np.corrcoef(first.vector, second.vector)[0, 1] > SAME_ACTIVITY
+
+
+def _say_the_same(first: str, second: str) -> bool:
+    one, other = (
+        set(re.findall(r"\w+", text.lower().split(",")[0])) - {"a", "an", "the", "is"}
+        for text in (first, second)
+    )
+    return len(one & other) >= SAME_WORDS * len(one | other)
+
+
+def _summary(events: Sequence[Event]) -> str:
+    seconds: dict[str, float] = {}
+    for event in events:
+        seconds[event.text] = seconds.get(event.text, 0) + event.duration
+    main = sorted(seconds, key=lambda text: -seconds[text])[:SUMMARY_EVENTS]
+    counts = Counter(event.text for event in events)
+    sentences = [
+        text.rstrip(".") + (f" ({counts[text]} times)." if counts[text] > 1 else ".")
+        for text in seconds
+        if text in main
+    ]
+    if rest := sum(count for text, count in counts.items() if text not in main):
+        sentences.append(f"The timeline has {rest} more.")
+    return " ".join(sentences)

@@ -1,0 +1,5 @@
+"""Fit adapters."""
+
+from vqa.training.recipe import TrainingReport, train
+
+__all__ = ["TrainingReport", "train"]
