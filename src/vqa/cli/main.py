@@ -13,7 +13,7 @@ from vqa.cli.meter import Meter
 from vqa.errors import VqaError, VqaWarning
 from vqa.runtime.progress import on_progress
 
-COMMANDS = ("demo", "ask", "find", "summarize", "caption", "info", "frame", "eval", "train", "cache")
+COMMANDS = ("demo", "ui", "ask", "find", "summarize", "caption", "info", "frame", "eval", "train", "cache")
 INTERRUPTED = 130
 
 app = typer.Typer(

@@ -1,0 +1,173 @@
+"""One visitor's video, and all that was asked and found in it."""
+
+import secrets
+import time
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from vqa.curve import Curve
+from vqa.export.browser import plays_in_browser, save_playable_copy
+from vqa.labels import LabelledVideo
+from vqa.media import open_footage
+from vqa.results import Answer, Event
+from vqa.runtime.progress import Progress
+from vqa.ui.comparison import Attempt, attempt, truth_for
+from vqa.ui.models import Models
+from vqa.ui.sheet import Sheet, Sheets
+from vqa.ui.uploads import Upload
+from vqa.ui.worker import Job, Worker, running
+
+if TYPE_CHECKING:
+    from vqa.api import Video
+
+PLAYABLE_COPY = "preview.mp4"
+
+
+@dataclass
+class Turn:
+    """A question, and as much of its answer as there is."""
+
+    question: str
+    text: str = ""
+    answer: Answer | None = None
+    job: Job = field(init=False)
+
+
+@dataclass
+class Search:
+    query: str
+    curve: Curve | None = None
+    job: Job = field(init=False)
+
+
+class Clip:
+    """Each verb queues a job and returns at once. The page shows the attributes as they fill in."""
+
+    def __init__(self, upload: Upload, models: Models, sheets: Sheets) -> None:
+        self.id = secrets.token_urlsafe(12)
+        self.upload, self._models, self._sheets = upload, models, sheets
+        with upload.by_name():
+            self.footage = open_footage(upload.path)
+            self.playable = upload.path if plays_in_browser(self.footage) else None
+        self.duration = self.footage.info.duration
+        self.worker = Worker()
+        self.questions: tuple[str, ...] = ("What happens in the video?", "Where does this take place?")
+        self.queries: tuple[str, ...] = ()
+        self.sheet: Sheet | None = None
+        self.turns: list[Turn] = []
+        self.search: Search | None = None
+        self.draft: list[Event] = []
+        self.hybrid: Attempt | None = None
+        self.plain: Attempt | None = None
+        self.truth: LabelledVideo | None = None
+        self.preparing: Job | None = None
+        self.summarizing: Job | None = None
+        self.comparing: Job | None = None
+        self.encoding_seconds = 0.0
+        self._video: Video | None = None
+
+    @property
+    def encoded(self) -> bool:
+        return self._video is not None
+
+    def prepare(self) -> None:
+        self.preparing = self.worker.submit("Getting ready", self._encoded)
+
+    def ask(self, question: str) -> None:
+        turn = Turn(question)
+
+        def work(job: Job) -> None:
+            def show(text: str) -> None:
+                job.check()
+                turn.text = text
+
+            history = [earlier.answer for earlier in self.turns if earlier.answer]
+            turn.answer = self._encoded(job).ask(question, history=history, on_text=show)
+            turn.text = turn.answer.text
+
+        turn.job = self.worker.submit("Answering", work)
+        self.turns.append(turn)
+
+    def find(self, query: str) -> None:
+        search = Search(query)
+
+        def work(job: Job) -> None:
+            search.curve = self._encoded(job).score(query)
+
+        if self.search:
+            self.search.job.cancelled = True
+        search.job = self.worker.submit("Searching", work)
+        self.search = search
+
+    def summarize(self) -> None:
+        def work(job: Job) -> None:
+            timeline = self._summarized(job).timeline
+            self._opened_sheet().replace(timeline)
+            if self.plain:
+                self._score()
+
+        if not running(self.summarizing):
+            self.draft = []
+            self.summarizing = self.worker.submit("Writing the timeline", work)
+
+    def compare(self) -> None:
+        def work(job: Job) -> None:
+            if self.hybrid is None:
+                self._summarized(job)
+            if self.plain is None:
+                self.plain = attempt(self._models.baseline().open(self.upload.path).summarize)
+            self._score()
+
+        if not running(self.comparing):
+            self.comparing = self.worker.submit("Comparing", work)
+
+    def label(self, labels: Upload) -> None:
+        """Take the truth from a labels file."""
+        try:
+            with labels.by_name():
+                self.truth = truth_for(self.upload.name, labels.path)
+        finally:
+            labels.discard()
+        for tried in filter(None, [self.hybrid, self.plain]):
+            tried.scores = {}
+        self.comparing = self.worker.submit("Scoring", lambda _: self._score())
+
+    def close(self) -> None:
+        """Stop the work, and delete the files once it has let go of them."""
+        self.worker.cancel()
+        self.worker.submit("Closing", lambda _: self.upload.discard())
+
+    def _encoded(self, job: Job) -> "Video":
+        """Do whatever is left of the preparation, so that any task resumes one that was stopped."""
+        if self._video is None:
+            with self.upload.by_name():
+                self.playable = self.playable or save_playable_copy(
+                    self.footage, self.upload.folder / PLAYABLE_COPY
+                )
+                self._opened_sheet()
+                model = self._models.hybrid(lambda: job.report(Progress("Loading the models", 0, 1, None)))
+                job.progress = None
+                began = time.perf_counter()
+                video = model.open(self.footage)
+                try:
+                    video.encode()
+                finally:
+                    self.encoding_seconds += time.perf_counter() - began
+                self._video = video
+        return self._video
+
+    def _opened_sheet(self) -> Sheet:
+        if self.sheet is None:
+            self.sheet = self._sheets.open(self.footage, self.upload.name)
+        return self.sheet
+
+    def _summarized(self, job: Job) -> Attempt:
+        video = self._encoded(job)
+        self.draft = []
+        self.hybrid = attempt(lambda: video.summarize(on_event=self.draft.append))
+        return self.hybrid
+
+    def _score(self) -> None:
+        if self.truth:
+            for tried in filter(None, [self.hybrid, self.plain]):
+                tried.score(self.truth)

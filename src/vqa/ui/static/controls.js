@@ -1,0 +1,23 @@
+// Pass the panels' buttons and edits on to the server.
+
+document.addEventListener("click", (click) => {
+  const button = click.target.closest("[data-do]");
+  if (!button || (button.dataset.confirm && !confirm(button.dataset.confirm))) return;
+  notice.textContent = "";
+  // Rows are about to move, and text that was refused must not stay behind in another's cell.
+  if (button.closest("#timeline")) {
+    for (const cell of document.querySelectorAll("#timeline [name]")) cell.value = cell.defaultValue;
+  }
+  const row = button.closest("[data-row]")?.dataset.row;
+  act({ do: button.dataset.do, text: button.dataset.text, row, time: player()?.currentTime ?? 0 });
+});
+
+document.addEventListener("change", ({ target }) => {
+  const row = target.closest("#timeline [data-row]");
+  if (row) {
+    const cells = [...row.querySelectorAll("input")].map((cell) => [cell.name, cell.value]);
+    act({ do: "edit", row: row.dataset.row, ...Object.fromEntries(cells) });
+  } else if (target.matches("#timeline .summary")) {
+    act({ do: "summary", text: target.value });
+  }
+});
