@@ -21,3 +21,26 @@ def shared():
 def private_cache(tmp_path_factory):
     """Keep tests out of the user's own feature cache."""
     os.environ["VQA_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def demo_clip(tmp_path_factory):
+    from vqa.synth.demo import draw_demo
+
+    return draw_demo(tmp_path_factory.mktemp("demo") / "demo.mp4")
+
+
+@pytest.fixture(scope="session")
+def demo(demo_clip):
+    """The drawn clip, opened with the real models."""
+    import vqa
+
+    return vqa.open(demo_clip)
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """Tiny random models, a few labelled clips, and an adapter trained on them."""
+    from tests.tiny import build
+
+    return build(tmp_path_factory.mktemp("tiny"))

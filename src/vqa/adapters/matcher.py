@@ -9,14 +9,21 @@ _HIDDEN = 192
 
 
 class Matcher(nn.Module):
-    """Each word votes, and the strongest vote counts, so a long query is read as well as a short one."""
+    """Each word votes for and against, and the strongest of each counts, whatever the query's length.
+
+    The vote against lets "the road" take back the direction in "drives down the road".
+    """
 
     def __init__(self, language_width: int, concepts: int) -> None:
         super().__init__()
         self.vote = nn.Sequential(
-            nn.Dropout(0.2), nn.Linear(2 * language_width, _HIDDEN), nn.GELU(), nn.Linear(_HIDDEN, concepts)
+            nn.Dropout(0.2),
+            nn.Linear(2 * language_width, _HIDDEN),
+            nn.GELU(),
+            nn.Linear(_HIDDEN, 2 * concepts),
         )
 
     def forward(self, words: torch.Tensor) -> torch.Tensor:
         """Map (..., tokens, 2 * language width) to log odds: (..., movements + actions + gestures)."""
-        return self.vote(words).amax(-2)
+        support, veto = self.vote(words).amax(-2).chunk(2, dim=-1)
+        return support - nn.functional.softplus(veto)

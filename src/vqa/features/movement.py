@@ -20,8 +20,8 @@ FAST, SLOW = 0.45, 0.1  # Picture widths a second: a run, and half a walk, in a 
 class Movement:
     changed: float  # mean share of the picture that changes in a step
     speed: float  # picture widths a second, whichever way
-    travel: tuple[float, float]  # net picture widths to the right, and heights down
-    camera: tuple[float, float]  # the same for where the camera points
+    sweep: tuple[float, ...]  # picture widths or heights covered towards each of DIRECTIONS
+    camera: tuple[float, float]  # how far it turns to the right, and tilts down
 
     @classmethod
     def of(cls, steps: Floats, seconds: float) -> "Movement":
@@ -36,7 +36,7 @@ class Movement:
         return cls(
             changed=float(steps[:, Column.CHANGED].mean()),
             speed=float(np.hypot(left + right, up + down)),
-            travel=((right - left) * seconds, (down - up) * seconds),
+            sweep=tuple(speed * seconds for speed in (left, right, up, down)),
             camera=(mean[Column.CAMERA_X] * seconds, mean[Column.CAMERA_Y] * seconds),
         )
 
@@ -47,7 +47,8 @@ class Movement:
     @property
     def heading(self) -> tuple[float, float]:
         """Where the subject goes, as the viewer sees it. A camera that follows it counts too."""
-        return self.travel[0] + self.camera[0] / 2, self.travel[1] + self.camera[1] / 2
+        left, right, up, down = self.sweep
+        return right - left + self.camera[0] / 2, down - up + self.camera[1] / 2
 
     @property
     def direction(self) -> str | None:
@@ -73,7 +74,7 @@ class Movement:
         return subject + (f", camera {self.camera_direction}" if self.camera_direction else "")
 
 
-STILL = Movement(0.0, 0.0, (0.0, 0.0), (0.0, 0.0))
+STILL = Movement(0.0, 0.0, (0.0,) * 4, (0.0, 0.0))
 
 
 def _direction(x: float, y: float) -> str | None:

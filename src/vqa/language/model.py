@@ -112,7 +112,7 @@ class LanguageModel:
             inputs_embeds=torch.cat(rows)[None],
             attention_mask=visible[None, None],
             position_ids=visible.sum(-1)[None] - 1,
-            past_key_values=cache,
+            cache=cache,
             use_cache=cache is not None,
         ).last_hidden_state[0]
         replies = [reply for _, reply in exchanges]
@@ -133,7 +133,7 @@ class LanguageModel:
     def _advance(self, cache: DynamicCache, ids: list[list[int]]) -> torch.Tensor:
         """Feed (batch, tokens) and return the last token's state: (batch, width)."""
         batch = torch.tensor(ids, device=self._device)
-        return self.decoder(input_ids=batch, past_key_values=cache, use_cache=True).last_hidden_state[:, -1]
+        return self.decoder(input_ids=batch, cache=cache, use_cache=True).last_hidden_state[:, -1]
 
     def _resume(self, prefixes: Sequence[Prompt], adapted: bool) -> DynamicCache:
         cache = DynamicCache()
@@ -149,7 +149,8 @@ class LanguageModel:
         embeddings = self.embed(prefix)
         key = adapted, hashlib.sha256(embeddings.float().cpu().numpy().tobytes()).digest()
         if key not in self._prefixes:
-            cache = self.decoder(inputs_embeds=embeddings[None], use_cache=True).past_key_values
+            cache = DynamicCache()
+            self.decoder(inputs_embeds=embeddings[None], cache=cache, use_cache=True)
             self._prefixes[key] = [(layer.keys, layer.values) for layer in cache.layers]
         self._prefixes.move_to_end(key)
         past = self._prefixes[key]

@@ -8,7 +8,7 @@ import torch
 
 from vqa.adapters.matcher import MOVEMENTS
 from vqa.encoders.protocol import Encoded
-from vqa.features.movement import FAST, LEAST_TRAVEL, Movement
+from vqa.features.movement import CROSSING, DIRECTIONS, FAST, LEAST_TRAVEL, Movement
 from vqa.hybrid import Hybrid
 from vqa.runtime.progress import tracked
 from vqa.tasks.activity import LIVELY
@@ -62,6 +62,7 @@ def movement_evidence(movement: Movement, lively: float = LIVELY) -> np.ndarray:
         "fast": speed - 0.8,
         "slow": 0.4 - speed,
     }
-    for direction, along in (("left", -x), ("right", x), ("up", -y), ("down", y)):
-        evidence[direction] = max(-1.2, along / reach - 0.7)
+    for direction, net, swept in zip(DIRECTIONS, (-x, x, -y, y), movement.sweep, strict=True):
+        # Two things that pass each other net to nothing, so a long sweep counts for something by itself.
+        evidence[direction] = max(net / reach - 0.7, 1.2 * swept / max(*movement.sweep, 2 * CROSSING) - 1.2)
     return np.array([evidence[name] for name in MOVEMENTS])

@@ -11,7 +11,7 @@ from vqa.features.movement import DIRECTIONS, STILL
 from vqa.hybrid import Hybrid
 from vqa.runtime.progress import tracked
 from vqa.tasks import clues
-from vqa.training.phrases import LEXICON, write_phrases
+from vqa.training.phrases import LEXICON, Phrase, write_phrases
 from vqa.training.samples import Sample, View
 
 ABSENT_WEIGHT = 2.0  # A video offers many windows to be wrong about, and needs only one that is right.
@@ -54,9 +54,23 @@ def _trials(
     frozen = [(View(STILL, None, None), False)] if sample.label and not view.movement.still else []
     yield said, [(view, True), *frozen]
     others = [text for other in pool for text in other.descriptions[:1] if text not in own]
-    everyday = [phrase.text for phrase in write_phrases([], 1, rng)] if sample.label else []
-    for query in [*rng.sample(others, min(2, len(others))), *everyday, *sample.source.absent]:
+    # People ask about what could plausibly be there, so most absent queries are near misses.
+    everyday = (
+        [phrase.text for phrase in write_phrases([], 8, rng) if _about_people(phrase)][:3]
+        if sample.label
+        else []
+    )
+    for query in [
+        *rng.sample(others, min(1 if everyday else 2, len(others))),
+        *everyday,
+        *sample.source.absent,
+    ]:
         yield query, [(view, False)]
     if direction := view.movement.direction:
         for named in (direction, rng.choice([other for other in DIRECTIONS if other != direction])):
             yield f"{said}, moving {rng.choice(LEXICON['directions'][named])}", [(view, named == direction)]
+
+
+def _about_people(phrase: Phrase) -> bool:
+    """Postures and bare nouns are left out: they are often true of a clip that is labelled otherwise."""
+    return "moving" in phrase.concepts and phrase.text.startswith(tuple(LEXICON["people"]))

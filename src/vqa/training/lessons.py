@@ -53,10 +53,13 @@ class LessonWriter:
         rng = self._rng
         sample = rng.choice(self._samples)
         view, action = self._pair(sample)
-        stock = sample.stock_replies.get(CAPTION_REQUEST)
-        caption = _sentence(action or stock or rng.choice(sample.descriptions or [""]))
+        caption = _sentence(action or self._open_caption(sample))
         turns = [Turn(CAPTION_REQUEST, self._with_heading(caption, view.movement))] if caption else []
-        extras = [Turn(question, reply) for question, reply in sample.stock_replies.items() if reply != stock]
+        extras = [
+            Turn(question, reply)
+            for question, reply in sample.stock_replies.items()
+            if question != CAPTION_REQUEST
+        ]
         extras += self._action_turns(action or sample.label, caption)
         if sample.source.questions and not sample.label:
             asked = rng.choice(sample.source.questions)
@@ -65,6 +68,14 @@ class LessonWriter:
         if self._sees_motion:
             turns.append(self._movement_turn(view.movement))
         return Lesson(self._windows(sample, view), turns)
+
+    def _open_caption(self, sample: Sample) -> str:
+        """Return a caption from outside the closed list of labels, if there is one."""
+        # What the stock model adds after a comma is mostly invented.
+        stock = sample.stock_replies.get(CAPTION_REQUEST, "").partition(",")[0]
+        if sample.descriptions and (not stock or (not sample.label and self._rng.random() < 0.6)):
+            return self._rng.choice(sample.descriptions)
+        return stock
 
     def _pair(self, sample: Sample) -> tuple[View, str | None]:
         """Return the motion to show with this sample's picture, and the action that a caption should name."""
@@ -87,17 +98,19 @@ class LessonWriter:
         rng = self._rng
         if rng.random() < 0.12:
             return STILL
-        x, y = rng.choice([(-1, 0), (1, 0), (0, -1), (0, 1)])
+        way = rng.choice(DIRECTIONS)
         reach, pan = rng.choice([0.15, 0.6, 0.6]), rng.choice([0, 0, 0, 0, 0.1])
         turn = rng.choice([(-pan, 0.0), (pan, 0.0), (0.0, -pan), (0.0, pan)])
-        return Movement(0.05, rng.choice([0.05, 0.25, 0.7]), (x * reach, y * reach), turn)
+        return Movement(
+            0.05, rng.choice([0.05, 0.25, 0.7]), tuple(reach * (name == way) for name in DIRECTIONS), turn
+        )
 
     def _windows(self, sample: Sample, view: View) -> list[tuple[torch.Tensor | None, View]]:
         rng = self._rng
         views = [view] * rng.choice([1, 1, 2, 3])
         if rng.random() < 0.25 and not view.movement.still:
             aside = rng.choice(
-                [View(STILL, None, None), replace(view, movement=Movement(0.01, 0.2, (0, 0), (0, 0)))]
+                [View(STILL, None, None), replace(view, movement=replace(STILL, changed=0.01, speed=0.2))]
             )
             views.insert(rng.randint(0, len(views)), aside)
         keyframes = sample.keyframes[: len(views)]

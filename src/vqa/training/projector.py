@@ -11,7 +11,7 @@ from vqa.hybrid import Hybrid
 from vqa.training.phrases import split_label
 from vqa.training.samples import Sample
 
-PENALTY = 0.03  # Inverse strength; the best log loss on held-out groups.
+PENALTY = 0.1  # Inverse strength; held-out log loss stops improving here.
 
 
 @torch.no_grad()

@@ -1,0 +1,42 @@
+import os
+import subprocess
+import sys
+
+import pytest
+import torch
+
+import vqa
+from vqa.runtime.devices import pick
+from vqa.runtime.hub import BASE_MODEL, locate
+
+
+def test_a_failed_download_names_the_model_and_the_way_out(demo_clip, tmp_path):
+    env = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
+    done = subprocess.run(
+        [sys.executable, "-m", "vqa", "caption", demo_clip], env=env, capture_output=True, text=True
+    )
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1 and BASE_MODEL in line and "local folder" in line
+
+
+def test_a_downloaded_model_is_found_without_the_network(monkeypatch):
+    folder = locate(BASE_MODEL)
+    monkeypatch.setattr("socket.socket.connect", lambda *_: pytest.fail("used the network"))
+    assert locate(BASE_MODEL) == locate(BASE_MODEL, folder.name) == folder
+
+
+@pytest.mark.parametrize(
+    ("cuda", "mps", "best"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")]
+)
+def test_the_best_device_is_picked_and_fp32_where_bf16_is_not_native(monkeypatch, cuda, mps, best):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: False)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
+    monkeypatch.setattr(torch.backends.mps, "is_macos_or_newer", lambda *_: False)
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "AVX2")
+    assert str(pick()) == f"{best} float32"
+
+
+def test_an_unknown_device_lists_the_right_ones():
+    with pytest.raises(vqa.InputError, match="cpu"):
+        vqa.load(device="abacus")
