@@ -45,3 +45,17 @@ def test_saved_sentences_need_no_model(tmp_path, monkeypatch):
     first.save()
     monkeypatch.delattr(meaning, "_encoder")
     assert meaning.Meaning(tmp_path / "saved.npz").similarity(["a cat"], ["a dog"]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "same"),
+    [
+        ("a car drives left to right", "a car drives right to left", False),
+        ("a left-to-right pass", "a pass to the left", False),
+        ("a car enters from the left", "a car enters from the right", False),
+        ("a car drives left to right", "a car drives from the left to the right", True),
+        ("a car drives right to left", "a car drives left", True),
+    ],
+)
+def test_where_a_movement_begins_is_not_its_direction(text, label, same):
+    assert meaning.Meaning().agreement([text], [label]).any() == same

@@ -39,7 +39,10 @@ _COLOURS = frozenset(
 )
 _VAGUE = "move movement motion something thing happens does doing there visible around people person"
 _NEGATION = re.compile(r"\b(not|never|nobody|nothing|no one)\b|n't\b", re.IGNORECASE)
-_ORIGIN = re.compile(r"\bfrom (the )?(left|right)\b", re.IGNORECASE)
+# The side on which a movement begins, as in "from the left" and "left to right".
+_ORIGIN = re.compile(
+    r"\bfrom (?:the )?(left|right)\b|\b(left|right)(?=[ -]to[ -](?:the )?(?:left|right)\b)", re.IGNORECASE
+)
 
 
 def tokens(text: str) -> list[str]:
@@ -96,6 +99,10 @@ def contradicts(one: str, other: str) -> bool:
 
 @lru_cache(maxsize=65536)
 def _leanings(text: str) -> tuple[int, ...]:
-    """For each pair of opposites: 1 or -1 if the text names just one side, else 0."""
+    """For each pair of opposites, and for the origin: 1 or -1 if the text names just one side, else 0."""
     stems = _stems(_ORIGIN.sub(" ", text))
-    return tuple(bool(stems & _stems(one)) - bool(stems & _stems(other)) for one, other in _OPPOSITES)
+    origins = {"".join(sides).lower() for sides in _ORIGIN.findall(text)}
+    return (
+        *(bool(stems & _stems(one)) - bool(stems & _stems(other)) for one, other in _OPPOSITES),
+        ("left" in origins) - ("right" in origins),
+    )
