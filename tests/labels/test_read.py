@@ -96,3 +96,18 @@ def test_empty_and_absent_files_are_refused(tmp_path):
         read_labels(saved(tmp_path, "a.jsonl", "\n"))
     with pytest.raises(LabelsError, match="cannot read"):
         read_labels(tmp_path / "gone.jsonl")
+
+
+@pytest.mark.parametrize(("on_disk", "found"), [("x/two/a.mp4", [False, True]), ("a.mp4", [False, False])])
+def test_a_missing_video_is_not_taken_for_its_namesake(tmp_path, on_disk, found):
+    video = tmp_path / "videos" / on_disk
+    video.parent.mkdir(parents=True)
+    video.touch()
+    (path := tmp_path / "a.csv").write_text("video,label,start,end\none/a.mp4,sit,0,1\ntwo/a.mp4,run,0,1\n")
+    assert [labelled.video.exists() for labelled in read_labels(path, tmp_path / "videos")] == found
+
+
+def test_a_stretch_takes_clock_times_too(tmp_path):
+    (path := tmp_path / "a.jsonl").write_text('{"video": "a.mp4", "reviewed": [["0:05", "1:23.5"]]}')
+    [span] = read_labels(path)[0].reviewed
+    assert (span.start, span.end) == (5, 83.5)

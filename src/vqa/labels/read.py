@@ -26,9 +26,11 @@ def read_labels(path: str | PathLike[str], videos: str | PathLike[str] | None = 
     Videos are looked for beside the file, or anywhere under the folder `videos`.
     """
     path = Path(path)
-    finder = VideoFinder(path, None if videos is None else Path(videos))
+    records = list(_records(path))
+    names = [str(record.get("video")).strip() for _, record in records if isinstance(record, dict)]
+    finder = VideoFinder(path, None if videos is None else Path(videos), names)
     parts: dict[Path, list[tuple[str, LabelledVideo]]] = defaultdict(list)
-    for place, record in _records(path):
+    for place, record in records:
         with blaming(path, place):
             part = _validated(record, finder)
         parts[part.video].append((place, part))

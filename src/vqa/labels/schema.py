@@ -31,7 +31,7 @@ def _name_pair(value: Any) -> Any:
     if isinstance(value, list | tuple):
         if len(value) != 2:
             raise ValueError(f"a span is [start, end], not {value}")
-        return {"start": value[0], "end": value[1]}
+        return {"start": _clock_time(value[0]), "end": _clock_time(value[1])}
     return value
 
 
