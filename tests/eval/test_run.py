@@ -180,3 +180,30 @@ def test_the_command_scores_saved_predictions_without_the_videos(labels, output,
 def test_senseless_arguments_are_refused(labels, output, options, cause):
     with pytest.raises((InputError, LabelsError), match=cause):
         evaluate(labels, **{"systems": Finder(), **options}, output=output)
+
+
+def test_two_runs_of_one_system_can_be_compared(labels, output, tmp_path):
+    for run, reach in [("old", 0.3), ("new", 0.4)]:
+        evaluate(labels, Finder(reach=reach), output=tmp_path / run)
+    files = [tmp_path / run / "predictions/mine.jsonl" for run in ("new", "old")]
+    [gap] = evaluate(labels, predictions=files, output=output).sets[0].rows[0].differences
+    assert (gap.system, gap.value) == (f"mine ({files[0].as_posix()})", pytest.approx(10))
+
+
+def test_qvhighlights_layout_is_matched_by_video_and_query_where_ids_do_not_fit(tmp_path, output):
+    event = {"label": "a jump", "start": 0, "end": 2}
+    truth = [{"video": "a.mp4", "events": [event]}, {"video": "b.mp4", "events": [event | {"id": 1}]}]
+    guess = {"qid": 1, "vid": "a", "query": "A jump.", "pred_relevant_windows": [[0, 1, 0.9]]}
+    (tmp_path / "truth.json").write_text(json.dumps(truth))
+    (tmp_path / "theirs.json").write_text(json.dumps(guess))
+    results = evaluate(tmp_path / "truth.json", predictions=tmp_path / "theirs.json", output=output)
+    assert results.figure("theirs", "mIoU").value == pytest.approx(25)
+    assert results.sets[0].coverage[0].first_failure == "b.mp4: no prediction"
+
+
+def test_moments_listed_in_time_order_are_ranked_by_score(tmp_path, output):
+    (tmp_path / "truth.csv").write_text("video,label,start,end\na.mp4,a jump,4,5\n")
+    moments = [{"start": 0, "end": 1, "score": 0.2}, {"start": 4, "end": 5, "score": 0.9}]
+    (tmp_path / "theirs.json").write_text(json.dumps({"video": "a", "query": "a jump", "moments": moments}))
+    results = evaluate(tmp_path / "truth.csv", predictions=tmp_path / "theirs.json", output=output)
+    assert [results.figure("theirs", name).value for name in ("mIoU", "mIoU of accepted")] == [100, 100]

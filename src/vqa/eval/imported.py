@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from vqa.eval.prediction import Prediction, Request
 from vqa.eval.store import VERSION
 from vqa.eval.words import chosen, tokens
 from vqa.labels import LabelledVideo
-from vqa.labels.locate import video_id
+from vqa.labels.locate import shared_tail, video_id
 from vqa.labels.rows import blaming, json_rows
 
 Match = tuple[Path, Request, Prediction]
@@ -44,7 +43,8 @@ def read_predictions(
     elif len(rows) == 1 and first and all(isinstance(entry, dict) for entry in first.values()):
         rows = [(f"entry {key}", {**entry, "qid": key}) for key, entry in first.items()]
 
-    names = {row["video"] for _, row in rows if isinstance(row, dict) and isinstance(row.get("video"), str)}
+    given = (row.get("video", row.get("vid")) for _, row in rows if isinstance(row, dict))
+    names = {video for video in given if isinstance(video, str)}
     with blaming(path, "videos"):
         matcher = _Matcher(_pair_videos(names, videos), wanted)
     replies: dict[Path, dict[Request, Prediction]] = defaultdict(dict)
@@ -68,7 +68,8 @@ def _pair_videos(names: set[str], videos: list[LabelledVideo]) -> dict[str, Labe
             by_id[video_id(alias)][labels.video] = labels
     claims: dict[Path, list[tuple[int, str, LabelledVideo]]] = defaultdict(list)
     for name in sorted(names):
-        depths = {video: _shared_tail(name, video) for video in by_id[video_id(name)]}
+        parts = name.replace("\\", "/").split("/")
+        depths = {video: shared_tail(parts, video.parts) for video in by_id[video_id(name)]}
         nearest = [video for video, depth in depths.items() if depth == max(depths.values())]
         if len(nearest) > 1:
             raise ValueError(f"{name} could be {nearest[0]} or {nearest[1]}; give more of its path")
@@ -80,11 +81,6 @@ def _pair_videos(names: set[str], videos: list[LabelledVideo]) -> dict[str, Labe
         for depth, name, labels in rivals
         if depth == max(rival[0] for rival in rivals)
     }
-
-
-def _shared_tail(name: str, video: Path) -> int:
-    pairs = zip(reversed(name.replace("\\", "/").split("/")), reversed(video.parts), strict=False)
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
 def _loosely(request: Request) -> tuple[Any, ...]:
@@ -108,7 +104,7 @@ class _Matcher:
             return self._qvhighlights(record)
         if "prediction" in record:
             return self._nextqa(record)
-        if any("frame" in event for event in record.get("events", ())):
+        if any("frame" in event for event in record.get("events") or ()):
             return self._spotting(record)
         return self._ours(record)
 
@@ -117,8 +113,20 @@ class _Matcher:
         if any(len(window) != 3 for window in windows):
             raise ValueError("each of pred_relevant_windows must be [start, end, score]")
         moments = [dict(zip(("start", "end", "score"), window, strict=True)) for window in windows]
-        for video, request in self._by_id["find", str(record["qid"])]:
+        for video, request in self._queries(record):
             yield video, request, Prediction.replying(str(video), request, moments=moments)
+
+    def _queries(self, record: dict[str, Any]) -> list[tuple[Path, Request]]:
+        """Other benchmarks borrow this layout with numbers of their own, so a `qid` alone can mislead."""
+        numbered = self._by_id["find", str(record["qid"])]
+        if "vid" not in record:
+            return numbered
+        if (labels := self._videos.get(record["vid"])) is None:
+            return []
+        worded = self._by_text[labels.video, *_loosely(Request("find", record.get("query", "")))]
+        return [(video, request) for video, request in numbered if video == labels.video] or [
+            (labels.video, request) for request in worded
+        ]
 
     def _nextqa(self, record: dict[str, Any]) -> Iterator[Match]:
         index = record["prediction"]
@@ -145,6 +153,9 @@ class _Matcher:
 
     def _ours(self, record: dict[str, Any]) -> Iterator[Match]:
         prediction = Prediction.model_validate(record)
+        if "method" not in record:  # Made elsewhere, where moments are often listed in time order.
+            for moments in (prediction.moments, prediction.accepted or []):
+                moments.sort(key=lambda moment: -moment.score)
         if (labels := self._videos.get(prediction.video)) is None:
             return
         for request in self._by_text[labels.video, *_loosely(prediction.request)]:

@@ -5,7 +5,7 @@ import json
 import platform
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
@@ -76,6 +76,7 @@ def evaluate(
             for name, found in listed.items()
         ]
         imported = [_imported(file, listed, sets) for file in files]
+        imported = _told_apart(imported, files, [system.name for system in waiting])
         _refuse_twins([system.name for system in waiting] + [one.name for one in imported])
         described = {system.name: system.describe() for system in waiting}
         replies = _ask_in_turn(waiting, described, requests_by_video(sets), output / "predictions")
@@ -145,6 +146,15 @@ def _imported(file: Path, listed: Mapping[str, list[LabelledVideo]], sets: list[
     ]
     measured_last = [labels for one in (*whole, *sets) for labels in one.videos]
     return read_predictions(file, measured_last, requests_by_video(whole))
+
+
+def _told_apart(imported: list[Imported], files: list[Path], taken: list[str]) -> list[Imported]:
+    """Two runs of one system save their predictions under one name, so add the file to it."""
+    names = taken + [one.name for one in imported]
+    return [
+        replace(one, name=f"{one.name} ({file.as_posix()})") if names.count(one.name) > 1 else one
+        for one, file in zip(imported, files, strict=True)
+    ]
 
 
 def _refuse_twins(names: list[str]) -> None:
