@@ -118,3 +118,15 @@ def test_a_model_that_fails_to_load_says_why_and_is_tried_again(visitors, model,
     assert "cannot download the model" in render("status", tab)
     perform(actions, tab, do="resume")
     assert "Ready" in render("status", tab)
+
+
+def test_a_stale_tab_cannot_write_over_corrections_unasked(visitors, model, flashes):
+    actions, visitor = Actions(model.models(), None), visitors.of("cookie")
+    sheet = upload(actions, visitor.tab("a"), flashes).sheet
+    perform(actions, visitor.tab("a"), do="add", time=3)
+    perform(actions, stale := visitor.tab("b"), do="summarize")
+    assert [event.start for event in sheet.timeline().events] == [3]
+    assert "another tab" in render("status", stale)
+    assert 'data-text="replace" data-confirm' in render("timeline", stale)
+    perform(actions, stale, do="summarize", text="replace")
+    assert [event.text for event in sheet.timeline().events] == ["a flash"] * 2

@@ -61,6 +61,7 @@ class Actions:
             case {"do": "sensitivity", "text": int(level) | float(level)}:
                 tab.sensitivity = level
             case {"do": "summarize"}:
+                _protect_corrections(tab, confirmed=message.get("text") == "replace")
                 _clip(tab).summarize()
             case {"do": "compare"}:
                 _clip(tab).compare()
@@ -105,6 +106,12 @@ def _clip(tab: Tab) -> Clip:
     if tab.clip is None:
         raise InputError("Open a video first, or try the demo.")
     return tab.clip
+
+
+def _protect_corrections(tab: Tab, confirmed: bool) -> None:
+    """A tab asks before it replaces corrections, but it cannot know of those made since in another."""
+    if (sheet := _clip(tab).sheet) and sheet.corrected and not confirmed:
+        raise InputError("This timeline was corrected in another tab. “Write again” replaces it.")
 
 
 def _sheet(tab: Tab) -> Sheet:
