@@ -40,14 +40,17 @@ def flashes(tmp_path_factory):
 def serving():
     @contextmanager
     def serve(models, **options):
-        server = Server(models, port=0, **options)
-        thread = threading.Thread(target=server.run, daemon=True)
-        thread.start()
-        try:
-            yield server.url
-        finally:
-            server.stop()
-            thread.join()
+        with pytest.MonkeyPatch.context() as patch:
+            # Gradio has one upload folder a process, which the longer-lived server needs back.
+            patch.setenv("GRADIO_TEMP_DIR", "")
+            server = Server(models, port=0, **options)
+            thread = threading.Thread(target=server.run, daemon=True)
+            thread.start()
+            try:
+                yield server.url
+            finally:
+                server.stop()
+                thread.join()
 
     return serve
 
