@@ -14,6 +14,11 @@ def test_each_peak_is_one_moment_and_its_slope_is_not_another():
     assert curve([0.1, 0.97, 0.96, 0.6, 0.1, 0.8, 0.1]).moments() == [Moment(1, 3, 0.97), Moment(5, 6, 0.8)]
 
 
+def test_a_high_peak_keeps_its_sure_neighbours_and_a_low_one_bridges_no_gap():
+    assert curve([0.1, 0.9, 0.99, 0.9, 0.9, 0.1]).moments() == [Moment(1, 5, 0.99)]
+    assert len(curve([0.55, 0.3, 0.3, 0.55]).moments()) == 2
+
+
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=30), st.floats(0, 1))
 def test_a_threshold_only_filters_the_ranked_candidates(scores, least):
     ranked = curve(scores).moments(0)

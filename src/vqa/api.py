@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, overload
 
 from vqa.adapters.config import find_adapter, read_config
-from vqa.curve import Curve
+from vqa.curve import Curve, check_score
 from vqa.encoders.protocol import Pixels
 from vqa.errors import InputError
 from vqa.export.clips import save_clips
@@ -16,8 +16,9 @@ from vqa.features.plan import Window
 from vqa.hybrid import Hybrid
 from vqa.media import Footage, open_footage
 from vqa.results import Answer, Event, Moment, Span, Timeline, VideoInfo
+from vqa.runtime.clock import parse_time
 from vqa.runtime.devices import pick
-from vqa.tasks.ask import Inquiry
+from vqa.tasks.ask import ask
 from vqa.tasks.caption import caption
 from vqa.tasks.find import score
 from vqa.tasks.summarize import summarize
@@ -121,7 +122,7 @@ class Video:
         question: str | list[str],
         choices: Sequence[str] | None = None,
         *,
-        history: Sequence[Answer] = (),
+        history: Sequence[Answer] | None = None,
         start: float | None = None,
         end: float | None = None,
         on_text: Callable[[str], None] | None = None,
@@ -132,15 +133,15 @@ class Video:
         """
         several = isinstance(question, list | tuple)
         questions = [_checked(text, "question") for text in (question if several else [question])]
-        if choices is not None and (isinstance(choices, str) or not 2 <= len(choices) <= MOST_CHOICES):
+        options = [] if choices is None else [_checked(choice, "choice") for choice in choices]
+        if choices is not None and (isinstance(choices, str) or not 2 <= len(options) <= MOST_CHOICES):
             raise InputError(f"choices must be a list of 2 to {MOST_CHOICES} answers")
-        options = [_checked(choice, "choice") for choice in choices or ()]
-        if not all(isinstance(turn, Answer) for turn in history):
+        turns = list(history or ())
+        if not all(isinstance(turn, Answer) for turn in turns):
             raise InputError("history must be a list of earlier answers, as `ask` returned them")
-        windows = self._windows(start, end)
+        span = self._span(start, end)
         answers = [
-            Inquiry(self._hybrid, self._features, windows, text, options, history, on_text).answer()
-            for text in questions
+            ask(self._hybrid, self._features, span, text, options, turns, on_text) for text in questions
         ]
         return answers if several else answers[0]
 
@@ -153,9 +154,7 @@ class Video:
         end: float | None = None,
     ) -> list[Moment]:
         """Return every moment that shows `query`, best first. With `min_score=0` there is always one."""
-        Curve(query, [], self._hybrid.config.threshold).moments(
-            min_score
-        )  # Refuse a bad score before the work.
+        check_score(min_score)
         return self.score(query, start=start, end=end).moments(min_score)
 
     def score(self, query: str, *, start: float | None = None, end: float | None = None) -> Curve:
@@ -180,13 +179,20 @@ class Video:
         return save_clips(self._footage, moments, folder, pad)
 
     def _windows(self, start: float | None, end: float | None) -> list[Window]:
+        return self._features.windows(self._span(start, end))
+
+    def _span(self, start: float | None, end: float | None) -> Span:
         name, duration = self._footage.name, self.info.duration
-        first, last = float(start or 0), math.inf if end is None else float(end)
+        first, last = _seconds(start, 0.0), _seconds(end, math.inf)
         if not 0 <= first < duration:
             raise InputError(f"{name}: start {first:g} is outside the video, which lasts {duration:g} s")
         if not last > first:
             raise InputError(f"{name}: end {last:g} is not after start {first:g}")
-        return self._features.windows(Span(first, min(last, duration)))
+        return Span(first, min(last, duration))
+
+
+def _seconds(time: float | str | None, default: float) -> float:
+    return default if time is None else parse_time(time) if isinstance(time, str) else float(time)
 
 
 def _checked(text: Any, role: str) -> str:
@@ -194,4 +200,4 @@ def _checked(text: Any, role: str) -> str:
         raise InputError(f"the {role} must be some text, not {text!r}")
     if len(text) > LONGEST_TEXT:
         raise InputError(f"the {role} has {len(text)} characters; the limit is {LONGEST_TEXT}")
-    return text
+    return str(text)

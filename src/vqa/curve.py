@@ -2,11 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from numbers import Real
 
 from vqa.errors import InputError
 from vqa.results import Moment
 
 DROP = 1.2  # Log odds: a moment reaches as far as its windows stay this close to its peak.
+SURE = 1.0  # A neighbour this far above the threshold belongs to the moment, however high its peak.
+DOUBT = 0.5  # One this far below it never does.
 
 
 @dataclass(frozen=True)
@@ -19,9 +22,8 @@ class Curve:
 
     def moments(self, min_score: float | None = None) -> list[Moment]:
         """Return the moments that score at least `min_score`, best first. Their edges do not depend on it."""
+        check_score(min_score)
         least = self.threshold if min_score is None else min_score
-        if not 0 <= least <= 1:
-            raise InputError(f"min_score is {least}; it must be from 0 to 1")
         return [moment for moment in self._peaks() if moment.score >= least]
 
     def _peaks(self) -> list[Moment]:
@@ -31,10 +33,11 @@ class Curve:
         for peak in sorted(range(len(odds)), key=lambda index: -odds[index]):
             if peak in taken:
                 continue
+            floor = self._floor(odds[peak])
             first = last = peak
-            while first > 0 and first - 1 not in taken and odds[first - 1] >= odds[peak] - DROP:
+            while first > 0 and first - 1 not in taken and odds[first - 1] >= floor:
                 first -= 1
-            while last + 1 < len(odds) and last + 1 not in taken and odds[last + 1] >= odds[peak] - DROP:
+            while last + 1 < len(odds) and last + 1 not in taken and odds[last + 1] >= floor:
                 last += 1
             # What touches a better moment is that moment's slope, not another occurrence.
             if taken.isdisjoint({first - 1, last + 1}):
@@ -43,6 +46,18 @@ class Curve:
                 )
             taken.update(range(first, last + 1))
         return moments
+
+    def _floor(self, peak: float) -> float:
+        """Return the least log odds of a window in the moment around a peak."""
+        found = _log_odds(self.threshold)
+        if peak < found:
+            return peak - DROP
+        return max(min(peak - DROP, found + SURE), found - DOUBT)
+
+
+def check_score(min_score: float | None) -> None:
+    if min_score is not None and not (isinstance(min_score, Real) and 0 <= min_score <= 1):
+        raise InputError(f"min_score is {min_score!r}; it must be a number from 0 to 1")
 
 
 def _log_odds(score: float) -> float:

@@ -19,14 +19,14 @@ def test_vjepa_tells_left_from_right_at_our_input_size():
     folder = locate(MOTION_ENCODER)
     encoder, names = load_motion_encoder(folder, pick(), 8, 128), class_names(folder)
     for way, other in (("left", "right"), ("right", "left")):
-        chances = dict(zip(names, encoder.encode(window(way)).classes, strict=True))
+        chances = dict(zip(names, encoder.encode([window(way)])[0].classes, strict=True))
         pushing = "Pushing [something] from {} to {}"
         assert chances[pushing.format(other, way)] > chances[pushing.format(way, other)]
 
 
 def test_videomae_meets_the_same_protocol(tiny):
     encoder = load_motion_encoder(tiny.encoder, pick(), 8, 128)
-    left, up = encoder.encode(window("left")), encoder.encode(window("up"))
+    left, up = encoder.encode([window("left"), window("up")])
     assert left.vector.shape == (32,) and len(left.classes) == len(class_names(tiny.encoder))
     assert not np.array_equal(left.vector, up.vector)
 

@@ -123,8 +123,21 @@ def test_the_models_see_the_whole_upright_picture(model, shared, cache, monkeypa
     seen = []
     encode = VisionTower.encode
     monkeypatch.setattr(
-        VisionTower, "encode", lambda tower, pixels: seen.append(pixels) or encode(tower, pixels)
+        VisionTower, "encode", lambda tower, pixels: seen.extend(pixels) or encode(tower, pixels)
     )
     model.open(shared / "ordinary-videos/rotated-90.mp4").caption(0, 1.5)
     red, green, _ = np.mean(seen[0][5:20, 5:60], axis=(0, 1))
     assert red > 150 > green
+
+
+def test_damage_that_only_decoding_finds_is_told_on_every_run(model, shared, cache, monkeypatch):
+    monkeypatch.setattr("vqa.media.file._CHECKED_PIXELS", 0)
+    for _ in range(2):
+        with pytest.warns(vqa.DamagedVideoWarning):
+            model.open(shared / "ordinary-videos/damaged-middle.mp4").encode()
+
+
+def test_still_shots_of_edited_footage_are_events(model, cache):
+    shots = np.random.default_rng(0).integers(0, 255, (3, 8, 8, 3), np.uint8).repeat(8, 1).repeat(8, 2)
+    events = model.open(shots.repeat(16, 0), np.arange(48) / 4).summarize().events
+    assert sum(event.duration for event in events) == pytest.approx(12)

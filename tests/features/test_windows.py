@@ -54,3 +54,22 @@ def test_chunks_tile_a_video_and_stay_short(duration):
     assert (chunks[0].start, chunks[-1].end) == (0, duration)
     assert all(one.end == other.start for one, other in pairwise(chunks))
     assert max(chunk.duration for chunk in chunks) <= 45
+
+
+def test_a_sudden_change_between_two_rests_is_seen():
+    frames, times = passes(10, [])
+    frames[80:, 10:30, 10:30] = 255
+    before, change, after = windows_of(frames, times)
+    assert change.start == pytest.approx(5, abs=0.2) and not change.movement.still
+    assert before.keyframe < 5 < after.keyframe
+
+
+def test_a_dimmed_room_gets_its_own_keyframe():
+    frames, times = passes(10, [])
+    frames[80:] //= 2
+    assert windows_of(frames, times)[-1].keyframe > 5
+
+
+def test_nothing_moves_before_a_late_first_frame():
+    frames, times = passes(2, [(0, 2, "left")])
+    assert all(window.movement.still for window in windows_of(frames, times + 20) if window.end < 19)

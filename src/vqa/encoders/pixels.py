@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from vqa.encoders.protocol import Pixels
@@ -18,7 +19,7 @@ class Normalizer:
         self._spread = torch.tensor(settings["image_std"], device=compute.device)
         self._compute = compute
 
-    def __call__(self, pixels: Pixels) -> torch.Tensor:
-        """Map (..., height, width, 3) bytes to a batch of one: (1, ..., 3, height, width)."""
-        scaled = torch.tensor(pixels, device=self._compute.device) / 255
-        return ((scaled - self._mean) / self._spread).movedim(-1, -3)[None].to(self._compute.dtype)
+    def __call__(self, batch: list[Pixels]) -> torch.Tensor:
+        """Map arrays of (..., height, width, 3) bytes to (batch, ..., 3, height, width)."""
+        scaled = torch.from_numpy(np.stack(batch)).to(self._compute.device) / 255
+        return ((scaled - self._mean) / self._spread).movedim(-1, -3).to(self._compute.dtype)

@@ -24,6 +24,6 @@ class MotionEncoder(Protocol):
     Its file also sets `CLASSIFIES`: whether it gives the chances of the checkpoint's own classes.
     """
 
-    def encode(self, window: Pixels) -> Encoded:
-        """Encode (frames, size, size, 3) RGB."""
+    def encode(self, windows: list[Pixels]) -> list[Encoded]:
+        """Encode windows of (frames, size, size, 3) RGB."""
         ...

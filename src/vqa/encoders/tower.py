@@ -34,7 +34,7 @@ class VisionTower:
         self._normalize = Normalizer(folder, "preprocessor_config.json", compute)
 
     @torch.no_grad()
-    def encode(self, keyframe: Pixels) -> torch.Tensor:
-        """Map (size, size, 3) RGB to (tokens, width) in bf16, as the cache keeps it."""
-        patches = self._tower(self._normalize(keyframe)).last_hidden_state
-        return self._connector(patches)[0].to("cpu", torch.bfloat16)
+    def encode(self, keyframes: list[Pixels]) -> list[torch.Tensor]:
+        """Map each (size, size, 3) RGB to (tokens, width) in bf16, as the cache keeps it."""
+        patches = self._tower(self._normalize(keyframes)).last_hidden_state
+        return list(self._connector(patches).to("cpu", torch.bfloat16))

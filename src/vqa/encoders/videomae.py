@@ -21,6 +21,6 @@ class Encoder:
         self._normalize = Normalizer(folder, "preprocessor_config.json", compute)
 
     @torch.no_grad()
-    def encode(self, window: Pixels) -> Encoded:
-        tokens = self._model(self._normalize(window)).last_hidden_state[0]
-        return Encoded(tokens.float().mean(0).cpu().numpy(), np.zeros(0, np.float32))
+    def encode(self, windows: list[Pixels]) -> list[Encoded]:
+        tokens = self._model(self._normalize(windows)).last_hidden_state
+        return [Encoded(vector, np.zeros(0, np.float32)) for vector in tokens.float().mean(1).cpu().numpy()]

@@ -28,8 +28,8 @@ class Encoder:
         self._normalize = Normalizer(folder, "video_preprocessor_config.json", compute)
 
     @torch.no_grad()
-    def encode(self, window: Pixels) -> Encoded:
-        tokens = self._model.vjepa2(self._normalize(window), skip_predictor=True).last_hidden_state
-        pooled = self._model.pooler(tokens)[0]
+    def encode(self, windows: list[Pixels]) -> list[Encoded]:
+        tokens = self._model.vjepa2(self._normalize(windows), skip_predictor=True).last_hidden_state
+        pooled = self._model.pooler(tokens)
         classes = self._model.classifier(pooled).float().softmax(-1)
-        return Encoded(pooled.float().cpu().numpy(), classes.cpu().numpy())
+        return list(map(Encoded, pooled.float().cpu().numpy(), classes.cpu().numpy()))

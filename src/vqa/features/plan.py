@@ -57,7 +57,7 @@ def make_plan(footage: Footage, chunk: Span, track_rate: float) -> Plan:
     steps = max(1, round(chunk.duration * track_rate))
     times = np.linspace(chunk.start, chunk.end, steps + 1)
     frames = list(footage.frames_at(times, TRACK_SIZE))
-    track = measure_track(frames)
+    track = measure_track(frames, chunk.duration / steps)
     edges = window_edges(track, chunk.duration / steps)
     chosen: list[int] = []
     for first, last in pairwise(edges):

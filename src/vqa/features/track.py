@@ -1,5 +1,6 @@
 """The track: how much of the picture changes between close frames, and which way it moves."""
 
+import math
 from collections.abc import Sequence
 from enum import IntEnum
 from itertools import pairwise
@@ -25,11 +26,13 @@ class Column(IntEnum):
 
 
 NOISE_LEVELS = 9  # Grey levels: above the codec and sensor noise left after a 5 px blur.
+EXPOSURE = 1.33  # A camera's own exposure changes by less in a step; a light switch by more.
+SLOWEST_FRAME = 1.01  # Seconds: a frame that stays longer is a pause, not a low frame rate.
 CAMERA_SPREAD = 0.55  # Share of an 8 x 8 grid that must change before the camera is blamed.
 CUT_MISMATCH = 0.35  # Share of the picture that flow cannot explain in a cut.
 
 
-def measure_track(frames: Sequence[Frame]) -> Floats:
+def measure_track(frames: Sequence[Frame], step_seconds: float) -> Floats:
     """Return (frames - 1, columns) for evenly sampled frames of one size."""
     flow_finder = cv2.DISOpticalFlow_create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
     track = np.zeros((len(frames) - 1, len(Column)), np.float32)
@@ -38,8 +41,9 @@ def measure_track(frames: Sequence[Frame]) -> Floats:
         # A slow file shows one frame at several sample times: those steps share the next real change.
         if after.time > before.time:
             row = _measure_step(before, after, flow_finder)
-            first = unmeasured if after.time - before.time <= 1.01 and not row[Column.CUT] else step
-            track[first : step + 1] = row
+            gap = after.time - before.time
+            shared = math.ceil(gap / step_seconds) if gap <= SLOWEST_FRAME and not row[Column.CUT] else 1
+            track[max(unmeasured, step + 1 - shared) : step + 1] = row
             unmeasured = step + 1
     return track
 
@@ -48,7 +52,7 @@ def changed_pixels(before: np.ndarray, after: np.ndarray) -> np.ndarray:
     """Mark where two RGB pictures differ by more than noise and a change of exposure."""
     first, second = (cv2.GaussianBlur(picture.astype(np.float32), (5, 5), 0) for picture in (before, after))
     gain = np.median((second[::4, ::4] + 4) / (first[::4, ::4] + 4))
-    difference = np.abs(second + 4 - np.clip(gain, 0.5, 2) * (first + 4))
+    difference = np.abs(second + 4 - np.clip(gain, 1 / EXPOSURE, EXPOSURE) * (first + 4))
     return cv2.cvtColor(difference, cv2.COLOR_RGB2GRAY) > NOISE_LEVELS
 
 

@@ -16,6 +16,8 @@ from vqa.features.plan import Plan, Window, chunks_of, make_plan
 from vqa.features.store import FeatureStore
 from vqa.media import Footage
 from vqa.results import Span
+from vqa.runtime.batching import encoder_batch, in_batches
+from vqa.runtime.devices import Compute
 from vqa.runtime.progress import tracked
 
 VERSION = 1  # Raise it with any change to what is computed here, so that old entries are not used.
@@ -25,6 +27,8 @@ Entry = dict[str, torch.Tensor]
 
 class Encoders(Protocol):
     """The encoders, loaded when first touched, and names that change whenever their output would."""
+
+    compute: Compute
 
     @property
     def tower(self) -> VisionTower: ...
@@ -42,6 +46,7 @@ class VideoFeatures:
         self._encoders = encoders
         self._sampling = sampling
         self._store = store
+        self._batch = encoder_batch(encoders.compute.device)
         self._held: dict[str, Entry] = {}
 
     def windows(self, span: Span) -> list[Window]:
@@ -53,7 +58,10 @@ class VideoFeatures:
             for chunk in missing:
                 yield _entry(asdict(make_plan(self.footage, chunk, rate)))
 
-        entries = self._cached(f"plan {rate}", chunks, compute, "Reading the video")
+        # Damage is only noticed by decoding, so a damaged file is read on every run and warns each time.
+        entries = self._cached(
+            f"plan {rate}", chunks, compute, "Reading the video", lambda: not self.footage.damaged
+        )
         return [window for entry in entries for window in Plan(**_arrays(entry)).windows(span)]
 
     def motion(self, windows: Sequence[Window]) -> list[Encoded | None]:
@@ -64,9 +72,9 @@ class VideoFeatures:
             places = (np.arange(count) + 0.5) / count
             times = np.concatenate([span.start + places * span.duration for span in missing])
             frames = self.footage.frames_at(times, (size, size))
-            for _ in missing:
-                pixels = np.stack([next(frames).pixels for _ in range(count)])
-                yield _entry(asdict(self._encoders.motion.encode(pixels)))
+            pixels = (np.stack([next(frames).pixels for _ in range(count)]) for _ in missing)
+            for encoded in in_batches(pixels, self._encoders.motion.encode, self._batch):
+                yield _entry(asdict(encoded))
 
         moving = [Span(window.start, window.end) for window in windows if not window.movement.still]
         kind = f"motion {self._encoders.motion_name} {count} {size}"
@@ -78,8 +86,11 @@ class VideoFeatures:
         size = self._sampling.keyframe_size
 
         def compute(missing: list[Span]) -> Iterator[Entry]:
-            for frame in self.footage.frames_at([instant.start for instant in missing], (size, size)):
-                yield {"tokens": self._encoders.tower.encode(frame.pixels)}
+            frames = self.footage.frames_at([instant.start for instant in missing], (size, size))
+            for tokens in in_batches(
+                (frame.pixels for frame in frames), self._encoders.tower.encode, self._batch
+            ):
+                yield {"tokens": tokens}
 
         kind = f"keyframe {self._encoders.tower_name} {size}"
         entries = self._cached(kind, [Span(time, time) for time in times], compute, "Encoding keyframes")
@@ -90,7 +101,12 @@ class VideoFeatures:
         return f"{VERSION} {self.footage.fingerprint()}"
 
     def _cached(
-        self, kind: str, spans: list[Span], compute: Callable[[list[Span]], Iterable[Entry]], stage: str
+        self,
+        kind: str,
+        spans: list[Span],
+        compute: Callable[[list[Span]], Iterable[Entry]],
+        stage: str,
+        keep: Callable[[], bool] = lambda: True,
     ) -> list[Entry]:
         """Return an entry per span, computing the missing ones in time order and keeping each at once."""
         keys = {span: f"{kind} {span.start!r} {span.end!r}" for span in spans}
@@ -100,7 +116,8 @@ class VideoFeatures:
         missing = sorted((span for span in keys if keys[span] not in self._held), key=lambda s: s.start)
         if missing:
             for span, entry in tracked(zip(missing, compute(missing), strict=True), stage, len(missing)):
-                self._store.write(self._video_key, keys[span], safetensors.torch.save(entry))
+                if keep():
+                    self._store.write(self._video_key, keys[span], safetensors.torch.save(entry))
                 self._held[keys[span]] = entry
         return [self._held[keys[span]] for span in spans]
 

@@ -15,6 +15,7 @@ LONGEST = 2.75  # So that a steady stretch is split into windows of about 2 s.
 GESTURE = 3.5  # A movement this short between two rests stays whole: a reach and its return.
 LONGEST_STILL = 10.0  # A slow drift still gets a new keyframe this often.
 CUT_COST = 0.3  # Squared change x seconds that a boundary must explain: 0.6 s of a tenfold rise.
+BLIP = 0.015  # Share of the picture: enough in one step to lift a shortest window out of stillness.
 PAUSE = 0.4  # Seconds: a shorter stop belongs to the movement around it.
 
 
@@ -32,10 +33,22 @@ def window_edges(track: Floats, step_seconds: float) -> list[int]:
         if between_rests and (last - first) * step_seconds <= GESTURE:
             edges.append(last)
             continue
-        for first, last in pieces:
+        for first, last in _around_blips(track, pieces, step_seconds) if still else pieces:
             count = math.ceil((last - first) * step_seconds / (LONGEST_STILL if still else LONGEST))
             edges += np.linspace(first, last, min(count, last - first) + 1)[1:].round().astype(int).tolist()
     return edges
+
+
+def _around_blips(track: Floats, pieces: list[tuple[int, int]], step_seconds: float) -> list[tuple[int, int]]:
+    """Give a sudden change in a still stretch a window of its own, so that it is not averaged away."""
+    shortest = max(1, round(SHORTEST / step_seconds))
+    cuts = [pieces[0][0]]
+    for first, last in pieces:
+        for step in range(first, last):
+            if step >= cuts[-1] and track[step, Column.CHANGED] > BLIP and not track[step, Column.CUT]:
+                cuts += [step if step - cuts[-1] >= shortest else cuts[-1], min(step + shortest, last)]
+        cuts.append(last)
+    return list(pairwise(dict.fromkeys(cuts)))
 
 
 def _is_still(steps: Floats) -> bool:

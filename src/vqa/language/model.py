@@ -2,7 +2,6 @@
 
 import hashlib
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import groupby
@@ -13,6 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import DynamicCache
 
 from vqa.language.prompts import Prompt, Prompts
+from vqa.runtime.devices import device_memory
 
 PREFIX_TOKENS = 6000  # About 250 MB of keys and values in bf16: the keyframes of two busy minutes.
 LOOP = 4  # Tokens: a phrase this long, said twice, means that the model is stuck.
@@ -30,7 +30,7 @@ class LanguageModel:
         self._head = head
         self._device = head.weight.device
         self._lock = threading.RLock()
-        self._prefixes: OrderedDict[tuple[bool, bytes], Past] = OrderedDict()
+        self._prefixes: dict[tuple[bool, bytes], Past] = {}
 
     def embed(self, prompt: Sequence[int | torch.Tensor]) -> torch.Tensor:
         """Return (tokens, width)."""
@@ -127,7 +127,7 @@ class LanguageModel:
 
     @contextmanager
     def _turn(self, adapted: bool) -> Iterator[None]:
-        with self._lock, nullcontext() if adapted else self.decoder.disable_adapter():
+        with self._lock, device_memory(), nullcontext() if adapted else self.decoder.disable_adapter():
             yield
 
     def _advance(self, cache: DynamicCache, ids: list[list[int]]) -> torch.Tensor:
@@ -148,14 +148,16 @@ class LanguageModel:
         """Each prefix runs alone, so that its numbers never depend on what else was in the cache."""
         embeddings = self.embed(prefix)
         key = adapted, hashlib.sha256(embeddings.float().cpu().numpy().tobytes()).digest()
-        if key not in self._prefixes:
-            cache = DynamicCache()
-            self.decoder(inputs_embeds=embeddings[None], cache=cache, use_cache=True)
-            self._prefixes[key] = [(layer.keys, layer.values) for layer in cache.layers]
-        self._prefixes.move_to_end(key)
-        past = self._prefixes[key]
+        if key in self._prefixes:
+            return self._prefixes[key]
+        cache = DynamicCache()
+        self.decoder(inputs_embeds=embeddings[None], cache=cache, use_cache=True)
+        self._prefixes[key] = past = [(layer.keys, layer.values) for layer in cache.layers]
+        # A search sweeps every keyframe in turn, so dropping the oldest would miss each time.
+        # The new digest picks one at random instead.
         while sum(kept[0][0].shape[2] for kept in self._prefixes.values()) > PREFIX_TOKENS:
-            self._prefixes.popitem(last=False)
+            others = [other for other in self._prefixes if other != key] or [key]
+            del self._prefixes[others[int.from_bytes(key[1][:4]) % len(others)]]
         return past
 
 

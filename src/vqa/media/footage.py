@@ -38,6 +38,11 @@ class Footage(ABC):
     info: VideoInfo
     times: np.ndarray
 
+    @property
+    def damaged(self) -> bool:
+        """Whether any damage has been met so far."""
+        return False
+
     @abstractmethod
     def fingerprint(self) -> str:
         """Return a digest of the whole content."""

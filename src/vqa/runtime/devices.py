@@ -1,10 +1,12 @@
 """Pick the device, and the number format that is fastest on it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import torch
 
-from vqa.errors import InputError
+from vqa.errors import InputError, ModelError
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,20 @@ class Compute:
         return f"{self.device.type} {str(self.dtype).removeprefix('torch.')}"
 
 
+class OutOfMemory(ModelError):
+    """The GPU cannot hold the work."""
+
+
+@contextmanager
+def device_memory() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:  # MPS has no error class of its own for this.
+        if isinstance(error, torch.OutOfMemoryError) or "out of memory" in str(error):
+            raise OutOfMemory("the GPU is out of memory; free some, or use --device cpu") from error
+        raise
+
+
 def pick(device: str | None = None) -> Compute:
     """Return the named device, or else the best of CUDA, MPS and the CPU."""
     usable = [
@@ -26,7 +42,7 @@ def pick(device: str | None = None) -> Compute:
         "cpu",
     ]
     numbered = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
-    if device is not None and device not in usable + numbered:
+    if device is not None and str(device) not in usable + numbered:
         raise InputError(f"no device {device!r} on this machine; choose from {', '.join(usable + numbered)}")
     chosen = torch.device(device or usable[0])
     return Compute(chosen, torch.bfloat16 if _has_bf16(chosen) else torch.float32)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 BASE_MODEL = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
 MOTION_ENCODER = "facebook/vjepa2-vitl-fpc16-256-ssv2"
 
-_WANTED = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
+_SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
 _UNWANTED = ["onnx/*", "openvino/*", "original/*"]
 
 
@@ -23,15 +23,25 @@ def locate(name: str | Path, revision: str | None = None) -> Path:
     if Path(name).is_dir():
         return Path(name).resolve()
 
+    if Path(name).is_absolute() or str(name).startswith(".") or len(Path(name).parts) > 2:
+        raise ModelError(f"there is no model folder {name}")
+
     from huggingface_hub import snapshot_download, try_to_load_from_cache
 
     try:
         config = try_to_load_from_cache(str(name), "config.json", revision=revision)
         if isinstance(config, str) and _is_complete(Path(config).parent):
             return Path(config).parent
-        return Path(
-            snapshot_download(str(name), revision=revision, allow_patterns=_WANTED, ignore_patterns=_UNWANTED)
-        )
+        # The weights come last, so that having them means having everything.
+        for wanted in (_SMALL_FILES, ["*.safetensors"]):
+            folder = Path(
+                snapshot_download(
+                    str(name), revision=revision, allow_patterns=wanted, ignore_patterns=_UNWANTED
+                )
+            )
+        if not _is_complete(folder):
+            raise FileNotFoundError("its safetensors weights did not arrive")
+        return folder
     except Exception as error:  # The hub client raises its HTTP library's errors as well as its own.
         raise ModelError(
             f"cannot download the model {name} ({_first_line(error)}); check the connection, or copy its "
@@ -60,6 +70,8 @@ def load_weights(model_class: Any, folder: Path, compute: "Compute", **options: 
     """Load a frozen transformers model from safetensors, refusing one that would be partly random."""
     from transformers.utils import logging
 
+    from vqa.runtime.devices import device_memory
+
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
@@ -70,7 +82,8 @@ def load_weights(model_class: Any, folder: Path, compute: "Compute", **options: 
         raise ModelError(f"cannot load the model in {folder}: {_first_line(error)}") from error
     if missing := sorted(report["missing_keys"]):
         raise ModelError(f"the checkpoint in {folder} lacks {len(missing)} weights, such as {missing[0]}")
-    return model.to(compute.device).eval().requires_grad_(False)
+    with device_memory():
+        return model.to(compute.device).eval().requires_grad_(False)
 
 
 def _is_complete(snapshot: Path) -> bool:

@@ -1,116 +1,182 @@
 """Answer a question. Times, counts and order come from `find`; the rest from the relevant windows."""
 
 import re
+import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
+from vqa.curve import Curve
+from vqa.errors import InputError
 from vqa.features.plan import Window
 from vqa.features.video import VideoFeatures
 from vqa.hybrid import Hybrid, spread
-from vqa.results import Answer, Moment, Span
+from vqa.results import Answer, Span
+from vqa.runtime.clock import format_span
+from vqa.tasks import choices as matching
 from vqa.tasks import find, wording
-from vqa.tasks.activity import lively_windows
+from vqa.tasks.activity import lively_windows, with_fewer_keyframes
 from vqa.tasks.questions import Kind, Request, read_question
-from vqa.tasks.summarize import stretches
+from vqa.tasks.stretch import named_stretch
+from vqa.tasks.summarize import find_events, stretches
 
 MAX_WINDOWS = 6
 MAX_KEYFRAMES = 4
 MAX_TOKENS = 64
 MAX_HISTORY = 4  # Turns: a model this small is only distracted by older ones.
 
+_Reply = tuple[str, Sequence[Span]]  # The text, and its evidence.
+
+
+def ask(
+    hybrid: Hybrid,
+    features: VideoFeatures,
+    span: Span,
+    question: str,
+    choices: Sequence[str],
+    history: Sequence[Answer],
+    on_text: Callable[[str], None] | None,
+) -> Answer:
+    asked, stretch = named_stretch(question, span)
+    if not stretch.duration:
+        known = format_span(span.start, span.end)
+        raise InputError(f"{features.footage.name}: the question names a time outside {known}")
+    text, evidence = _Inquiry(
+        hybrid, features, features.windows(stretch), asked, choices, history, on_text
+    ).reply()
+    if on_text:
+        on_text(text)
+    return Answer(question, text, wording.joined(evidence))
+
 
 @dataclass(frozen=True)
-class Inquiry:
-    """One question about some windows of a video."""
+class _Inquiry:
+    """One question about some windows. Each way to answer gives None for a question that it cannot settle."""
 
     hybrid: Hybrid
     features: VideoFeatures
     windows: Sequence[Window]
     question: str
-    choices: Sequence[str] = ()
-    history: Sequence[Answer] = ()
-    on_text: Callable[[str], None] | None = None
+    choices: Sequence[str]
+    history: Sequence[Answer]
+    on_text: Callable[[str], None] | None
 
-    def answer(self) -> Answer:
+    def reply(self) -> _Reply:
         request = read_question(self.question, self.history)
-        answer = (
-            self._by_order(request) or self._by_search(request) or self._by_reading(self._relevant(request))
-        )
-        if self.on_text:
-            self.on_text(answer.text)
-        return answer
+        ways = {
+            **dict.fromkeys((Kind.WHEN, Kind.HOW_OFTEN, Kind.HOW_LONG, Kind.WHETHER), self._by_search),
+            **dict.fromkeys((Kind.FIRST, Kind.LAST), self._first_or_last),
+            **dict.fromkeys((Kind.BEFORE, Kind.AFTER), self._before_or_after),
+            Kind.WHETHER_IN_ORDER: self._whether_in_order,
+            Kind.ORDER: self._order,
+        }
+        special = ways[request.kind](request) if request.kind in ways else None
+        return special or self._read(self._relevant(request.topic))
 
-    def _by_search(self, request: Request) -> Answer | None:
-        if request.kind not in (Kind.WHEN, Kind.HOW_OFTEN, Kind.HOW_LONG, Kind.WHETHER) or not request.topic:
-            return None
-        whole = Span(self.windows[0].start, self.windows[-1].end)
-        if request.kind == Kind.HOW_LONG and re.fullmatch(
-            r"(the|this) (video|clip|footage)( last)?", request.topic
-        ):
-            found = [whole]
-        else:
-            # Choices that offer no "never" say that it does happen, so the best candidate will do.
-            assumed = request.kind in (Kind.WHEN, Kind.HOW_LONG) and self.choices
-            curve = find.score(self.hybrid, self.features, self.windows, request.topic)
-            moments = curve.moments() or (curve.moments(0)[:1] if assumed else [])
-            found = sorted(
-                (Span(moment.start, moment.end) for moment in moments), key=lambda span: span.start
-            )
+    def _by_search(self, request: Request) -> _Reply | None:
+        if not request.topic:
+            return self._report(request.kind, [self._whole]) if request.kind == Kind.HOW_LONG else None
+        curve = self._score(request.topic)
+        # Choices that offer no "never" say that it does happen, so the best candidate will do.
+        assumed = self.choices and request.kind != Kind.WHETHER and not matching.denial(self.choices)
+        guess = curve.moments(0)[:1] if assumed and request.kind != Kind.HOW_OFTEN else []
+        return self._report(request.kind, wording.joined(curve.moments() or guess))
+
+    def _report(self, kind: Kind, found: Sequence[Span]) -> _Reply | None:
         text = (
-            wording.pick(request.kind, found, whole, self.choices)
+            matching.pick(kind, found, self._whole, self.choices)
             if self.choices
-            else wording.say(request.kind, found)
+            else wording.say(kind, found)
         )
-        return None if text is None else Answer(self.question, text, found)
+        return None if text is None else (text, found)
 
-    def _by_order(self, request: Request) -> Answer | None:
-        options = self.choices or request.alternatives
-        if request.kind not in (Kind.FIRST, Kind.LAST) or not options:
-            return None
-        best = {option: self._best(option) for option in sorted(options)}
-        present = [option for option in best if best[option].score >= self.hybrid.config.threshold]
-        if not present and not self.choices:
-            return Answer(self.question, "Neither was found in the video.", [])
-        sign = 1 if request.kind == Kind.FIRST else -1
+    def _first_or_last(self, request: Request) -> _Reply:
+        first = request.kind == Kind.FIRST
+        options = sorted(self.choices or request.alternatives)
+        if not options:
+            return self._read(self._edge(self.windows, 0 if first else -1))
+        curves = {option: self._score(f"{option} {request.topic}".strip()) for option in options}
+        found = {option: curve.moments() for option, curve in curves.items() if curve.moments()}
         # With two choices the question itself says that both happen.
-        candidates = present if present and (len(best) > 2 or not self.choices) else list(best)
-        chosen = min(candidates, key=lambda option: (sign * best[option].middle, -best[option].score))
-        return Answer(self.question, chosen, wording.joined([best[option] for option in candidates]))
+        if self.choices and (len(options) == 2 or not found):
+            found = {option: curve.moments() or curve.moments(0)[:1] for option, curve in curves.items()}
+        if not found:
+            return wording.NOT_FOUND, []
+        sign = 1 if first else -1
+        # Options often share weaker hits, so each is placed by its best one.
+        chosen = min(found, key=lambda option: (sign * found[option][0].middle, -found[option][0].score))
+        return chosen, [moments[0] for moments in found.values()]
 
-    def _by_reading(self, windows: Sequence[Window]) -> Answer:
+    def _whether_in_order(self, request: Request) -> _Reply | None:
+        earlier, later = (self._score(query).moments()[:1] for query in request.alternatives)
+        in_order = earlier and later and earlier[0].middle < later[0].middle
+        return self._report(Kind.WHETHER, wording.joined(earlier + later) if in_order else [])
+
+    def _order(self, request: Request) -> _Reply | None:
+        if not self.choices:
+            events = list(find_events(self.hybrid, self.features, self.windows))
+            return wording.in_order(events), events
+        steps = {
+            choice: re.split(r",? (?:and )?then,? |, | -> ", re.sub(r"^first,? |\.$", "", choice.lower()))
+            for choice in sorted(self.choices)
+        }
+        if min(map(len, steps.values())) < 2:
+            return None
+        best = {step: self._score(step).moments(0)[0] for step in sorted(set().union(*steps.values()))}
+
+        def agreement(choice: str) -> float:
+            moments = [best[step] for step in steps[choice]]
+            return statistics.mean(one.middle < other.middle for one, other in combinations(moments, 2))
+
+        chosen = max(steps, key=agreement)
+        return chosen, [best[step] for step in steps[chosen]]
+
+    def _before_or_after(self, request: Request) -> _Reply | None:
+        if not request.topic:
+            return None
+        curve = self._score(request.topic)
+        best = curve.moments(0)[0]
+        if not (curve.moments() or self.choices):
+            return wording.NOT_FOUND, []
+        if request.kind == Kind.AFTER:
+            return self._read(
+                self._edge([w for w in self.windows if w.start >= best.end] or self.windows[-1:], 0)
+            )
+        return self._read(
+            self._edge([w for w in self.windows if w.end <= best.start] or self.windows[:1], -1)
+        )
+
+    def _relevant(self, topic: str) -> Sequence[Window]:
+        if not topic or len(self.windows) == 1:
+            return self.windows
+        # Picking the scene needs no sharp edges, so it makes do with fewer keyframes.
+        rough = with_fewer_keyframes(self.windows) if len(self.windows) > MAX_WINDOWS else self.windows
+        best = find.score(self.hybrid, self.features, rough, topic).moments(0)[0]
+        return [window for window in rough if window.overlap(best) > 0]
+
+    def _read(self, windows: Sequence[Window]) -> _Reply:
+        """Let the language model answer from what these windows show."""
         language = self.hybrid.language
         shown = spread(lively_windows(windows) or windows, MAX_WINDOWS)
         prefix = self.hybrid.prefix(self.features, shown, MAX_KEYFRAMES)
         question = language.prompts.question(self.question, self.choices, self.history[-MAX_HISTORY:])
         if self.choices:
-            text = language.choose(prefix, question, self.choices)
-        else:
-            (text,) = language.generate(
-                [prefix], question, MAX_TOKENS, on_text=self._stream if self.on_text else None
-            )
-            text = wording.without_times(text)
-        return Answer(self.question, text, wording.joined(shown))
+            return language.choose(prefix, question, self.choices), shown
+        (text,) = language.generate([prefix], question, MAX_TOKENS, on_text=self._stream)
+        return wording.without_times(text) or "That cannot be told from the video.", shown
 
     def _stream(self, text: str) -> None:
         if self.on_text:
             self.on_text(wording.without_times(text))
-
-    def _relevant(self, request: Request) -> Sequence[Window]:
-        if request.kind in (Kind.FIRST, Kind.LAST):
-            return self._edge(self.windows, 0 if request.kind == Kind.FIRST else -1)
-        if not request.topic or len(self.windows) == 1:
-            return self.windows
-        best = self._best(request.topic)
-        if request.kind == Kind.AFTER and (later := [w for w in self.windows if w.start >= best.end]):
-            return self._edge(later, 0)
-        if request.kind == Kind.BEFORE and (earlier := [w for w in self.windows if w.end <= best.start]):
-            return self._edge(earlier, -1)
-        return [window for window in self.windows if window.overlap(best) > 0]
 
     def _edge(self, windows: Sequence[Window], end: int) -> Sequence[Window]:
         """Return the first or last activity among `windows`."""
         runs = stretches(self.hybrid, self.features, windows)
         return runs[end] if runs else [windows[end]]
 
-    def _best(self, query: str) -> Moment:
-        return find.score(self.hybrid, self.features, self.windows, query).moments(0)[0]
+    def _score(self, query: str) -> Curve:
+        return find.score(self.hybrid, self.features, self.windows, query)
+
+    @property
+    def _whole(self) -> Span:
+        return Span(self.windows[0].start, self.windows[-1].end)

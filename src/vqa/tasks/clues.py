@@ -10,6 +10,7 @@ from vqa.adapters.matcher import MOVEMENTS
 from vqa.encoders.protocol import Encoded
 from vqa.features.movement import CROSSING, DIRECTIONS, FAST, LEAST_TRAVEL, Movement
 from vqa.hybrid import Hybrid
+from vqa.runtime.batching import in_batches
 from vqa.runtime.progress import tracked
 from vqa.tasks.activity import LIVELY
 
@@ -20,13 +21,9 @@ def appearance(hybrid: Hybrid, keyframes: Sequence[torch.Tensor], query: str) ->
     """Return the stock model's log odds that each keyframe shows `query`."""
     language = hybrid.language
     question = language.prompts.shows(query)
-    return [
-        odds
-        for first in tracked(range(0, len(keyframes), BATCH), "Searching")
-        for odds in language.odds_of_yes(
-            [language.prompts.picture(keyframe) for keyframe in keyframes[first : first + BATCH]], question
-        )
-    ]
+    pictures = map(language.prompts.picture, keyframes)
+    odds = in_batches(pictures, lambda batch: language.odds_of_yes(batch, question), BATCH)
+    return list(tracked(odds, "Searching", len(keyframes)))
 
 
 @torch.no_grad()

@@ -13,6 +13,8 @@ from vqa.results import Moment
 from vqa.tasks import clues
 from vqa.tasks.activity import lively_level
 
+NAMES_AN_ACTION = 0.05  # Below it the motion encoder could not move a score, so it is not run.
+
 
 def score(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window], query: str) -> Curve:
     """Return the calibrated chance that each window shows `query`."""
@@ -23,9 +25,11 @@ def score(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window], qu
     if hybrid.config.encoder:
         movements, actions = clues.concepts_asked(hybrid, query)
         lively = lively_level([window.movement for window in windows])
-        for index, (window, encoded) in enumerate(zip(windows, features.motion(windows), strict=True)):
-            odds[index] += weights.action * actions @ clues.action_evidence(hybrid, encoded)
-            odds[index] += weights.movement * movements @ clues.movement_evidence(window.movement, lively)
+        moves = np.array([clues.movement_evidence(window.movement, lively) for window in windows])
+        odds += weights.movement * moves @ movements
+        if actions.sum() > NAMES_AN_ACTION:
+            acts = np.array([clues.action_evidence(hybrid, encoded) for encoded in features.motion(windows)])
+            odds += weights.action * acts @ actions
     scored = zip(windows, expit(odds).tolist(), strict=True)
     return Curve(
         query,

@@ -17,6 +17,8 @@ class Kind(Enum):
     LAST = auto()
     BEFORE = auto()
     AFTER = auto()
+    ORDER = auto()
+    WHETHER_IN_ORDER = auto()
     OPEN = auto()
 
 
@@ -24,65 +26,84 @@ class Kind(Enum):
 class Request:
     kind: Kind
     topic: str  # what to search the video for; empty if the question is about all of it
-    alternatives: tuple[str, ...] = ()  # for "which comes first, this or that?"
+    alternatives: tuple[str, ...] = ()  # the things whose order is asked about
 
 
 _AUXILIARY = r"(?:do|does|did|is|are|was|were|has|have|had|can|could|will)"
-_POLITE = re.compile(r"^(?:(?:and|so|ok|okay|please|(?:can|could) you|tell me|show me|do you know)\b[, ]*)+")
 _SCOPE = re.compile(
-    r"\s*\b(?:(?:in|during|of|throughout) (?:the|this) (?:video|clip|footage)|at (?:any|some) point|ever)\b"
+    r"\s*\b(?:(?:in|into|during|of|throughout) (?:the|this) (?:given )?(?:video|clip|footage)"
+    r"|at (?:any|some) point|ever|the action(?= ['\"]))\b|(?<!\w)['\"]|['\"](?!\w)"
 )
+_LEAD_IN = re.compile(
+    r"^(?:[, ]|(?:and|so|ok|okay|please|(?:can|could) you(?! see)|tell me|show me|do you know|identify|find"
+    r"|determine|check)\b)+"
+)
+_ASKS_AGAIN = rf"(?![^,]*, (?:wh|how|{_AUXILIARY}\b))"
 _PATTERNS = [
     (Kind.HOW_OFTEN, r"(?:how many times|how often|(?:count )?the number of times)\b(.*)"),
+    (Kind.WHEN, rf"how (?:long|many \w+) (?:until|before|in(?= {_AUXILIARY}))\b(.*)"),
+    (Kind.HOW_LONG, r"(?:for )?how (?:long|many (?:seconds|minutes))\b(.*)"),
     (
-        Kind.HOW_LONG,
-        r"(?:for )?(?:how long(?! (?:is|are) (?:the|his|her|its|their) \w+$)"
-        r"|how many (?:seconds|minutes))\b(.*)",
+        Kind.HOW_OFTEN,
+        r"how many ((?!\w+ (?:are|were)\b).*\b(?:past|by|pass\w*|enter\w*|arrive\w*|leave|cross\w*)\b.*)",
     ),
+    (Kind.WHEN, rf"when\b{_ASKS_AGAIN}(.*)"),
+    (Kind.OPEN, r"what time (?:of|is it|is shown)\b.*()"),
     (
         Kind.WHEN,
-        r"(?:when\b(?![^,]*, (?:wh|how))"
-        r"|(?:at |during |in )?(?:what|which) (?:time(?! of)|point|moment|second|part of the video)\w*)(.*)",
+        r"(?:at |during |in )?(?:what|which) (?:time|timestamp|point|moment|second|part(?! of))s?\b(.*)",
     ),
+    (Kind.ORDER, r"(?:in )?(?:what|which)\b.*\b(?:order|sequence)\b.*()"),
     (Kind.AFTER, r"what\b.*?\bafter\b(.*)"),
     (Kind.AFTER, r"after (.*), what\b.*"),
     (Kind.AFTER, r"what\b.*\b(?:next|then)()"),
     (Kind.BEFORE, r"what\b.*?\bbefore\b(.*)"),
     (Kind.BEFORE, r"before (.*), what\b.*"),
-    (
-        Kind.FIRST,
-        r"(?:wh(?:at|ich|o)\b.*\b(?:first|earlier|earliest|at the (?:start|beginning)))(?:[,:?](.*))?",
-    ),
-    (Kind.LAST, r"(?:wh(?:at|ich|o)\b.*\b(?:last|later|latest|at the end))(?:[,:?](.*))?"),
-    (Kind.WHETHER, rf"(?!.* or ){_AUXILIARY} (?:there |you see )?(.*)"),
-    (Kind.OPEN, rf"(?:what|which|where|why|how|who)\b(?: \w+){{0,3}}? {_AUXILIARY} (.*)"),
-    (Kind.OPEN, r"(?:what|which|where|why|how many|how|who)\b(.*)"),
+    (Kind.FIRST, r"wh(?:at|ich|o)\b(.*)\b(?:first|earlier|earliest)(?:[,:](.*))?"),
+    (Kind.LAST, r"wh(?:at|ich|o)\b(.*)\b(?:last|later|latest)(?:[,:](.*))?"),
+    (Kind.WHETHER_IN_ORDER, rf"(?!.* or ){_AUXILIARY} (.* (?:before|after) .*)"),
+    (Kind.WHETHER, rf"(?!.* or )(?:{_AUXILIARY}|if|whether) (?:there (?:is |are )?|you see )?(.*)"),
+    (Kind.OPEN, rf"(?:(?:what|which|where|why|how|who)\b(?: \w+){{0,3}}? )?{_AUXILIARY} (.*)"),
+    (Kind.OPEN, r"(?:what|which|where|why|how many|how|who|when)\b(.*)"),
 ]
 _NAMES_NOTHING = re.compile(
     r"(?:\b(?:an?|the|its?|that|this|they|s?he|them|there|here|you|see|in|on|of|do|does|doing|done|happen\w*"
-    r"|occurs?|go|going|takes?|place|last|video|clip|scene|shown|about|camera)\b\W*)*"
+    r"|occurs?|go|going|takes?|place|last|video|clip|footage|scene|shown|about|camera|comes?|one|thing|event|action"
+    r"|is|was)\b\W*)*"
 )
 
 
 def read_question(question: str, history: Sequence[Answer] = ()) -> Request:
-    text = _SCOPE.sub("", _POLITE.sub("", " ".join(question.lower().split()))).rstrip("?!. ")
-    kind, rest = next(
-        ((kind, match[1] or "") for kind, pattern in _PATTERNS if (match := re.fullmatch(pattern, text))),
-        (Kind.OPEN, ""),
-    )
-    topic = re.sub(rf"^{_AUXILIARY} ", "", rest.strip())
+    kind, rest, listed = _match(question)
+    topic = re.sub(rf"^{_AUXILIARY} | (?:occur|happen|take place|last)s?$", "", rest.strip())
     if kind in (Kind.FIRST, Kind.LAST):
-        parts = tuple(re.split(r",? or |, ", topic))
-        return Request(kind, "", parts if len(parts) > 1 else ())
+        # "Who jumps first?" keeps "jumps", to be said of each alternative.
+        verb = re.sub(r"^(?:one|of \w+) ", "", topic)
+        parts = tuple(re.split(r",? or |, ", listed.strip()))
+        return Request(kind, "" if _NAMES_NOTHING.fullmatch(verb) else verb, parts if len(parts) > 1 else ())
+    if kind == Kind.WHETHER_IN_ORDER:
+        one, relation, other = re.split(r" (before|after) ", topic, maxsplit=1)
+        return Request(kind, "", (one, other) if relation == "before" else (other, one))
     if _NAMES_NOTHING.fullmatch(topic):
         # "When does it happen?" is about whatever was asked last.
-        if (
-            history
-            and (not topic or re.search(r"\b(it|that|this|they|he|she)\b", topic))
-            and (rest or kind != Kind.OPEN)
-        ):
+        refers_back = (
+            re.search(r"\b(it|that|they|he|she)\b", topic) if topic else kind not in (Kind.OPEN, Kind.ORDER)
+        )
+        if history and refers_back:
             earlier = history[-1]
-            return Request(kind, read_question(earlier.question, history[:-1]).topic or earlier.text)
-        if kind == Kind.OPEN:
-            topic = ""
+            return Request(kind, read_question(earlier.question, history[-5:-1]).topic or earlier.text)
+        topic = ""
     return Request(kind, topic)
+
+
+def _match(question: str) -> tuple[Kind, str, str]:
+    """Return the kind, and the words that its pattern picks out. What follows a "?" is only instructions."""
+    text = " ".join(question.lower().replace("\u2019", "'").partition("?")[0].split())
+    text = re.sub(r"\b(what|who|where|when)'s", r"\1 is", text)
+    text = re.sub(r"^(how many \w+) into (?:the|this) (?:video|clip)", r"\1 in", text)
+    text = _LEAD_IN.sub("", _SCOPE.sub("", text)).rstrip("!. ")
+    for kind, pattern in _PATTERNS:
+        if match := re.fullmatch(pattern, text):
+            rest, listed = (*match.groups(""), "")[:2]
+            return kind, rest, listed
+    return Kind.OPEN, "", ""

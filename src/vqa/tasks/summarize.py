@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,7 +18,6 @@ from vqa.tasks.caption import caption
 
 SAME_ACTIVITY = 0.5  # Cosine between neighbouring windows' motion vectors.
 LONGEST = 12.0  # Seconds: a longer stretch is captioned in parts, which merge if they agree.
-SAME_WORDS = 0.6  # Share of two captions' words that must match for them to say one thing.
 SUMMARY_EVENTS = 6
 
 
@@ -53,7 +53,7 @@ def find_events(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Windo
 
 def stretches(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]) -> list[list[Window]]:
     """Return the runs of touching windows that show one activity, leaving out the idle ones."""
-    lively = lively_windows(windows)
+    lively = _eventful(windows)
     motion = features.motion(lively) if hybrid.config.encoder else [None] * len(lively)
     runs: list[list[Window]] = []
     for index, window in enumerate(lively):
@@ -71,16 +71,28 @@ def stretches(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]
     return runs
 
 
+def _eventful(windows: Sequence[Window]) -> list[Window]:
+    """In edited footage a shot is an event even if nothing in it moves."""
+    lively = set(lively_windows(windows))
+    starts = [index for index, window in enumerate(windows) if index == 0 or window.new_shot]
+    shots = [windows[first:last] for first, last in pairwise([*starts, len(windows)])]
+    edited = len(shots) > 2  # One cut alone may be a light switched on.
+    return [
+        window
+        for shot in shots
+        for window in shot
+        if window in lively or (edited and lively.isdisjoint(shot))
+    ]
+
+
 def _alike(first: Encoded | None, second: Encoded | None) -> bool:
     return first is None or second is None or np.corrcoef(first.vector, second.vector)[0, 1] > SAME_ACTIVITY
 
 
 def _say_the_same(first: str, second: str) -> bool:
-    one, other = (
-        set(re.findall(r"\w+", text.lower().split(",")[0])) - {"a", "an", "the", "is"}
-        for text in (first, second)
-    )
-    return len(one & other) >= SAME_WORDS * len(one | other)
+    """One may add detail to the other, but a single word of disagreement keeps them apart."""
+    one, other = (set(re.findall(r"\w+", text.lower())) - {"a", "an", "the"} for text in (first, second))
+    return one <= other or other <= one
 
 
 def _summary(events: Sequence[Event]) -> str:

@@ -1,23 +1,18 @@
-"""Put found spans into words, or match them to a choice. No time here comes from the language model."""
+"""Put found spans into words. No time here comes from the language model."""
 
 import re
 from collections.abc import Sequence
 
-from vqa.results import Span
+from vqa.results import Event, Span
 from vqa.runtime.clock import format_time
 from vqa.tasks.questions import Kind
+from vqa.tasks.stretch import CLOCK
 
-_NUMBERS = {
-    **{
-        word: number
-        for number, word in enumerate(("zero", "one", "two", "three", "four", "five", "six", "seven"))
-    },
-    **{"eight": 8, "nine": 9, "ten": 10, "never": 0, "none": 0, "once": 1, "twice": 2, "thrice": 3},
-}
-_PLACES = {"begin|start|early|first": 0.15, "middle|halfway": 0.5, "end|late|last|second half": 0.85}
-_CLOCK = r"\d+:\d\d(?::\d\d)?(?:\.\d+)?"
+NOT_FOUND = "That was not found in the video."
+
+_PREPOSITION = r"(?:at|from|to|until|between|and|after|around)"
 _WRITTEN_TIME = re.compile(
-    rf"\s*\b(?:at|from|to|until|between|and|after|around) (?:{_CLOCK}|\d+(?:\.\d+)? ?(?:s|seconds?)\b)",
+    rf"\s*\b(?:(?:{_PREPOSITION} )?{CLOCK}(?! ?[ap]\.?m\b)|{_PREPOSITION} \d+(?:\.\d+)?(?: s| ?seconds?)\b)",
     re.IGNORECASE,
 )
 
@@ -25,7 +20,7 @@ _WRITTEN_TIME = re.compile(
 def say(kind: Kind, found: Sequence[Span]) -> str:
     """Return the answer to a question of this kind, given all that was found."""
     if not found:
-        return "No." if kind == Kind.WHETHER else "That was not found in the video."
+        return "No." if kind == Kind.WHETHER else NOT_FOUND
     seconds = sum(span.duration for span in found)
     spans = [f"from {format_time(span.start)} to {format_time(span.end)}" for span in found]
     listed = spans[0] if len(spans) == 1 else f"{', '.join(spans[:-1])} and {spans[-1]}"
@@ -36,19 +31,8 @@ def say(kind: Kind, found: Sequence[Span]) -> str:
     return f"Yes, {listed}." if kind == Kind.WHETHER else f"{listed.capitalize()}."
 
 
-def pick(kind: Kind, found: Sequence[Span], whole: Span, choices: Sequence[str]) -> str | None:
-    """Return the choice nearest to what was found, or None if the choices are of another sort."""
-    values = {choice: _value(kind, choice.lower(), whole) for choice in sorted(choices)}
-    known = {choice: value for choice, value in values.items() if value is not None}
-    if len(known) < 2:
-        return None
-    measured = {
-        Kind.WHETHER: bool(found),
-        Kind.HOW_OFTEN: len(found),
-        Kind.HOW_LONG: sum(span.duration for span in found),
-        Kind.WHEN: found[0].middle if found else 0,
-    }[kind]
-    return min(known, key=lambda choice: abs(known[choice] - measured))
+def in_order(events: Sequence[Event]) -> str:
+    return " ".join(f"{format_time(event.start)}: {event.text}" for event in events) or "Little moves."
 
 
 def joined(spans: Sequence[Span]) -> list[Span]:
@@ -64,18 +48,4 @@ def joined(spans: Sequence[Span]) -> list[Span]:
 
 def without_times(text: str) -> str:
     """Drop any position in the video that the language model wrote: it has no clock to read."""
-    return _WRITTEN_TIME.sub("", text).strip(" ,")
-
-
-def _value(kind: Kind, choice: str, whole: Span) -> float | None:
-    if kind == Kind.WHETHER:
-        return {"yes": 1, "true": 1, "no": 0, "false": 0}.get(re.split(r"\W", choice)[0])
-    if kind == Kind.WHEN:
-        for words, place in reversed(_PLACES.items()):
-            if re.search(rf"\b(?:{words})", choice):
-                return whole.start + place * whole.duration
-    numbers = [
-        sum(float(part) * 60**power for power, part in enumerate(reversed(digits.split(":"))))
-        for digits in re.findall(rf"{_CLOCK}|\d+(?:\.\d+)?", choice)
-    ] or [_NUMBERS[word] for word in re.findall(r"\w+", choice) if word in _NUMBERS]
-    return sum(numbers) / len(numbers) * (60 if "minute" in choice else 1) if numbers else None
+    return _WRITTEN_TIME.sub("", text).lstrip(" ,.-")

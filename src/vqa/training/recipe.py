@@ -2,6 +2,7 @@
 
 import random
 import statistics
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from vqa.adapters.config import CONFIG_FILE, AdapterConfig
 from vqa.adapters.sources import describe_source
 from vqa.encoders.motion import class_names
 from vqa.encoders.sampling import Sampling
-from vqa.errors import InputError, LabelsError
+from vqa.errors import InputError, LabelsError, VqaWarning
 from vqa.hybrid import Hybrid
 from vqa.labels import LabelledVideo, read_labels
 from vqa.runtime.devices import pick
@@ -29,6 +30,7 @@ from vqa.training.samples import collect_samples
 from vqa.training.teacher import add_stock_replies
 
 HELD_OUT = 0.15
+LEAST_CHECKS = 5  # Held-out samples: fewer cannot weigh three clues.
 LEAST_EXAMPLES = 3  # A rarer label is taught as a caption, and gets no action of its own.
 MOST_ACTIONS = 200  # Each costs 14 kB of weights.
 KEYFRAME_RATE = 1.0  # Without a motion stream, nothing is seen between frames this far apart.
@@ -45,7 +47,7 @@ class TrainingReport:
 
 
 def train(
-    labels: Sequence[str | Path],
+    labels: str | Path | Sequence[str | Path],
     output: str | Path,
     *,
     model: str | Path = BASE_MODEL,
@@ -58,7 +60,8 @@ def train(
     """Fit a new adapter and write it to `output`. With `encoder=None` it reads keyframes alone."""
     if steps < 1 or phrases < 1:
         raise InputError(f"steps and phrases must be at least 1, not {steps} and {phrases}")
-    videos = [video for path in labels for video in read_labels(Path(path))]
+    paths = [labels] if isinstance(labels, str | Path) else labels
+    videos = [video for path in paths for video in read_labels(Path(path))]
     if missing := [video.video for video in videos if not video.video.is_file()]:
         raise LabelsError(f"{len(missing)} labelled videos are missing, such as {missing[0]}")
     check_writable(Path(output) / CONFIG_FILE)
@@ -70,7 +73,7 @@ def train(
     samples, checks = collect_samples(fitting, hybrid, seed), collect_samples(held_out, hybrid, seed)
     if not samples:
         raise LabelsError(
-            f"{', '.join(map(str, labels))}: nothing to learn from; add events, captions or questions"
+            f"{', '.join(map(str, paths))}: nothing to learn from; add events, captions or questions"
         )
     add_stock_replies(hybrid, samples, random.Random(seed))
     accuracy = None
@@ -78,7 +81,12 @@ def train(
         fit_projector(hybrid, samples)
         accuracy = recognition_accuracy(hybrid, checks)
         fit_matcher(hybrid, phrases, random.Random(seed))
-    calibration = fit_calibration(hybrid, checks, random.Random(seed))
+    if len(checks) < LEAST_CHECKS:
+        warnings.warn(
+            "too few videos to hold some out, so find's scores will be overconfident", VqaWarning, 2
+        )
+    trials = checks if len(checks) >= LEAST_CHECKS else [*samples, *checks]
+    calibration = fit_calibration(hybrid, trials, random.Random(seed))
     losses = fit_lora(hybrid, LessonWriter(samples, encoder is not None, rng), steps)
     hybrid.adapter.config = hybrid.config.model_copy(update={"calibration": calibration})
     hybrid.adapter.save(Path(output))
