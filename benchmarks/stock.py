@@ -32,7 +32,7 @@ class ExactDecoder(Decoder):
 
 
 def load_exact(folder: Path) -> StockVlm:
-    stock = StockVlm(folder, pick())
+    stock = StockVlm(folder, pick().in_floats())
     stock.decoder = ExactDecoder(stock.decoder.network, stock.decoder.tokenizer)
     return stock
 

@@ -59,8 +59,8 @@ class LanguageModel:
         """Return the stock model's log odds of yes against no, after each prefix. Lengths must match."""
         with self._turn(adapted=False):
             last = self._advance(self._resume(prefixes, adapted=False), [question] * len(prefixes))
-        yes, no = self._head.weight[[self.prompts.yes, self.prompts.no]].float()
-        return list((last.float() @ (yes - no)).tolist())
+        yes, no = self._head(last)[:, [self.prompts.yes, self.prompts.no]].float().T
+        return list((yes - no).tolist())
 
     @torch.no_grad()
     def generate(

@@ -1,8 +1,9 @@
 """Pick the device, and the number format that is fastest on it."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 
@@ -15,9 +16,13 @@ class Compute:
 
     device: torch.device
     dtype: torch.dtype
+    int8: bool = False  # Whether large linear layers multiply integers; the rest stays in `dtype`.
 
     def __str__(self) -> str:
-        return f"{self.device.type} {str(self.dtype).removeprefix('torch.')}"
+        return f"{self.device.type} {'int8' if self.int8 else str(self.dtype).removeprefix('torch.')}"
+
+    def in_floats(self) -> "Compute":
+        return replace(self, int8=False)
 
 
 class OutOfMemory(ModelError):
@@ -45,7 +50,18 @@ def pick(device: str | None = None) -> Compute:
     if device is not None and str(device) not in usable + numbered:
         raise InputError(f"no device {device!r} on this machine; choose from {', '.join(usable + numbered)}")
     chosen = torch.device(device or usable[0])
-    return Compute(chosen, torch.bfloat16 if _has_bf16(chosen) else torch.float32)
+    formats = _formats(chosen)
+    name = os.environ.get("VQA_NUMBERS") or formats[0]
+    if name not in formats:
+        raise InputError(f"VQA_NUMBERS is {name!r}; on this {chosen.type} choose from {', '.join(formats)}")
+    return Compute(chosen, torch.bfloat16 if name == "bfloat16" else torch.float32, name == "int8")
+
+
+def _formats(device: torch.device) -> list[str]:
+    """Return the number formats that `device` runs natively, the default first."""
+    x86 = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+    integers = device.type == "cpu" and x86 and torch.backends.mkldnn.is_available()
+    return [*["bfloat16"] * _has_bf16(device), *["int8"] * integers, "float32"]
 
 
 def _has_bf16(device: torch.device) -> bool:

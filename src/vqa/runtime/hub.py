@@ -71,6 +71,7 @@ def load_weights(model_class: Any, folder: Path, compute: "Compute", **options: 
     from transformers.utils import logging
 
     from vqa.runtime.devices import device_memory
+    from vqa.runtime.int8 import to_int8
 
     logging.set_verbosity_error()
     logging.disable_progress_bar()
@@ -82,6 +83,8 @@ def load_weights(model_class: Any, folder: Path, compute: "Compute", **options: 
         raise ModelError(f"cannot load the model in {folder}: {_first_line(error)}") from error
     if missing := sorted(report["missing_keys"]):
         raise ModelError(f"the checkpoint in {folder} lacks {len(missing)} weights, such as {missing[0]}")
+    if compute.int8:
+        to_int8(model)
     with device_memory():
         return model.to(compute.device).eval().requires_grad_(False)
 

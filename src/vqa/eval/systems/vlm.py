@@ -50,4 +50,4 @@ class Vlm(Sampled):
     def _compute(self) -> "Compute":
         from vqa.runtime.devices import pick
 
-        return pick(self.device)
+        return pick(self.device).in_floats()

@@ -1,0 +1,93 @@
+"""Linear layers in 8-bit integers, which an x86 CPU without bf16 multiplies twice as fast as floats."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import torch
+from scipy.linalg import hadamard
+from torch import nn
+
+SMALLEST = 256  # Rows or columns: below it rounding costs more time than it saves.
+_BLOCK = 64
+# AVX2 adds pairs of products in 16 bits. With weights of 7 bits that sum cannot overflow.
+_WEIGHT_LEVELS = 63
+# A transformer has a few huge channels, which would take the whole range. Rotating inputs and weights
+# alike spreads them over a block and leaves the product as it was.
+_SIGNS = np.random.RandomState(0).choice([-1, 1], (_BLOCK, 1))
+_ROTATION = torch.from_numpy(_SIGNS * hadamard(_BLOCK) / _BLOCK**0.5).float()
+
+
+@torch.no_grad()
+def to_int8(model: nn.Module) -> None:
+    """Replace the large linear layers of a frozen float32 model."""
+    for parent in list(model.modules()):
+        for name, layer in parent.named_children():
+            if type(layer) is nn.Linear and all(
+                side >= SMALLEST and side % _BLOCK == 0 for side in layer.weight.shape
+            ):
+                setattr(parent, name, Int8Linear(layer))
+    # Copying what is left lets go of the mapped checkpoint, and of the memory that it holds.
+    for tensor in (*model.parameters(), *model.buffers()):
+        tensor.data = tensor.data.clone()
+
+
+class Int8Linear(nn.Linear):
+    """Still an `nn.Linear`, so that a LoRA can wrap it. Its `weight` is empty."""
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__(layer.in_features, layer.out_features, device="meta")
+        self.weight = nn.Parameter(torch.empty(0), requires_grad=False)
+        self.bias = layer.bias
+        self._matrix = _Matrix(layer.weight)
+
+    def forward(self, input: torch.Tensor) -> torch.Tensor:
+        output = _Learning.apply(input, self._matrix) if input.requires_grad else self._matrix.times(input)
+        return output if self.bias is None else output.add_(self.bias)
+
+
+class _Matrix:
+    """Weights of (outputs, inputs), with a scale per output."""
+
+    def __init__(self, weight: torch.Tensor) -> None:
+        rotated = _rotate(weight, _ROTATION)
+        self._scales = _peaks(rotated).squeeze(-1) / _WEIGHT_LEVELS
+        self._zeros = torch.zeros(len(weight), dtype=torch.long)
+        levels = rotated.div_(self._scales[:, None]).round_().to(torch.int8)
+        self._packed = torch.ops.onednn.qlinear_prepack(levels, None)
+
+    def times(self, rows: torch.Tensor) -> torch.Tensor:
+        """Map (..., inputs) to (..., outputs). Each row has its own scale, whatever else is in the batch."""
+        rotated = _rotate(rows, _ROTATION)
+        scales = _peaks(rotated).div_(127)
+        levels = rotated.div_(scales).add_(128.5).to(torch.uint8)
+        product: torch.Tensor = torch.ops.onednn.qlinear_pointwise(
+            levels, 1.0, 128, self._packed, self._scales, self._zeros, None, 1.0, 0, torch.float32, "none", [], ""
+        )  # fmt: skip
+        return product.mul_(scales)
+
+    @cached_property
+    def transposed(self) -> "_Matrix":
+        rotated = self._packed.to_dense().T * self._scales[:, None]
+        return _Matrix(_rotate(rotated, _ROTATION.T).T)
+
+
+class _Learning(torch.autograd.Function):
+    """Passes gradients through the frozen weights, as if nothing had been rounded."""
+
+    @staticmethod
+    def forward(context: Any, rows: torch.Tensor, matrix: _Matrix) -> torch.Tensor:
+        context.matrix = matrix
+        return matrix.times(rows)
+
+    @staticmethod
+    def backward(context: Any, gradient: torch.Tensor) -> tuple[torch.Tensor, None]:
+        return context.matrix.transposed.times(gradient), None
+
+
+def _rotate(rows: torch.Tensor, rotation: torch.Tensor) -> torch.Tensor:
+    return (rows.reshape(-1, _BLOCK) @ rotation).view(rows.shape)
+
+
+def _peaks(rows: torch.Tensor) -> torch.Tensor:
+    return rows.abs().amax(-1, keepdim=True).clamp_min_(1e-30)
