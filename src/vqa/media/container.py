@@ -15,6 +15,7 @@ _FORMATS = (
     "mov,matroska,avi,mpegts,mpeg,flv,asf,gif,apng,ogg,mxf,dv,rm,nut,wtv,dhav,ivf,yuv4mpegpipe,"
     "h264,hevc,m4v,mpegvideo,mjpeg,vc1,obu,av1,mp3,wav,flac,aac"
 )
+_RESYNC_BYTES = 60_000
 MAX_SIDE = 8192
 MAX_PIXELS = MAX_SIDE * 4608
 # Decoders enforce this before they allocate a picture. They count their own padding too.
@@ -39,7 +40,10 @@ def open_video(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]]:
     except av.FFmpegError as error:
         raise VideoError(f"{path.name} is not a video, or is too damaged or incomplete to play") from error
     with container:
-        yield container, _main_stream(container, path.name)
+        try:
+            yield container, _main_stream(container, path.name)
+        except av.FFmpegError as error:
+            raise VideoError(f"cannot read {path.name}: {error.strerror}") from error
 
 
 def format_of(container: InputContainer) -> str:
@@ -50,7 +54,11 @@ def format_of(container: InputContainer) -> str:
 def readable_packets(container: InputContainer, *streams: av.stream.Stream) -> Iterator[av.Packet]:
     """Yield the packets of `streams`, or of all, as far as the file's structure is whole."""
     with suppress(av.InvalidDataError, av.EOFError, av.error.PatchWelcomeError):
-        yield from (packet for packet in container.demux(*streams) if packet.size)
+        # In a long run of garbage the MPEG-TS reader gives up every 64 kB, and asks to be called again.
+        for _ in range(container.size // _RESYNC_BYTES + 1):
+            with suppress(av.error.BlockingIOError):
+                yield from (packet for packet in container.demux(*streams) if packet.size)
+                return
 
 
 def _main_stream(container: InputContainer, name: str) -> av.VideoStream:

@@ -32,15 +32,18 @@ class DamageLog:
             spans = [span for span in spans if not any(_covers(told, span) for told in self._told)]
             self._told = _joined(self._told + spans)
         if spans:
-            listed = ", ".join(
-                f"{format_time(s.start)} to {format_time(s.end)}" for s in spans[:_MOST_LISTED]
-            )
+            listed = ", ".join(map(_described, spans[:_MOST_LISTED]))
             if len(spans) > _MOST_LISTED:
                 listed += (
                     f" and {len(spans) - _MOST_LISTED} more stretches up to {format_time(spans[-1].end)}"
                 )
             message = f"{self._name} is damaged: the picture is lost or broken from {listed}; using the rest"
             warnings.warn(message, DamagedVideoWarning, stacklevel=2)
+
+
+def _described(span: Span) -> str:
+    """Times are written in tenths of a second, and a single frame must not read as no time at all."""
+    return f"{format_time(span.start)} to {format_time(max(span.end, span.start + 0.11))}"
 
 
 def _covers(told: Span, span: Span) -> bool:

@@ -10,6 +10,7 @@ from av.container import InputContainer
 from vqa.errors import VideoError
 from vqa.media.container import format_of, readable_packets
 from vqa.media.footage import DEFAULT_STEP, TIME_SLACK, usual_step
+from vqa.media.losses import follows_loss, restamp_avi
 from vqa.results import Span
 
 # These give each packet a decoding time only. What FFmpeg reports as its display time is a guess.
@@ -23,9 +24,9 @@ _HEADER_SLACK = 0.3
 # More bytes than this between two Matroska blocks are not its own framing.
 _FRAMING_BYTES = 128
 
-_PACKET = np.dtype(
-    [(field, float) for field in ("pts", "dts", "duration", "position", "size", "key", "hidden", "suspect")]
-)
+# `other_bytes` counts the packets of other streams since the previous video packet.
+_FIELDS = ("pts", "dts", "duration", "position", "size", "other_bytes", "key", "hidden", "suspect")
+_PACKET = np.dtype([(field, float) for field in _FIELDS])
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,12 +55,17 @@ def build_index(container: InputContainer, stream: av.VideoStream, name: str) ->
     shown = packets["hidden"] == 0
     if not shown.any():
         raise VideoError(f"{name} has no frames")
+    if kind == "avi":
+        restamp_avi(packets, stream)
 
     untimed = kind in _NO_DISPLAY_TIMES or bool(np.isnan(packets["pts"]).any())
     clock = _decoding_clock(packets, stream) if untimed else packets["pts"]
     shifts = np.full(len(packets), -(container.start_time or 0) / av.time_base)
     if kind in _JUMPY_CLOCKS:
-        shifts += _joins(clock, np.where(np.isnan(packets["dts"]) | untimed, clock, packets["dts"]))
+        decoding_clock = np.where(np.isnan(packets["dts"]) | untimed, clock, packets["dts"])
+        lost = follows_loss(packets, decoding_clock)
+        packets["suspect"][lost] = True
+        shifts += _joins(clock, decoding_clock, lost)
     playback = np.round(clock + shifts, 6)
 
     order = np.flatnonzero(shown)
@@ -84,7 +90,7 @@ def _scan(container: InputContainer, stream: av.VideoStream) -> tuple[np.ndarray
     values = array("d")
     ticks = [float(each.time_base or 0) for each in container.streams]
     tightly_packed = format_of(container) == "matroska"
-    last_clock, read_to, skipped = 0.0, np.inf, False
+    last_clock, read_to, skipped, other_bytes = 0.0, np.inf, False, 0
     for packet in readable_packets(container):
         tick, position = ticks[packet.stream_index], packet.pos
         pts = np.nan if packet.pts is None else packet.pts * tick
@@ -96,8 +102,10 @@ def _scan(container: InputContainer, stream: av.VideoStream) -> tuple[np.ndarray
         if packet.stream_index == stream.index:
             dts = np.nan if packet.dts is None else packet.dts * tick
             values.extend((pts, dts, duration, -1 if position is None else position, packet.size))
-            values.extend((packet.is_keyframe, packet.is_discard, skipped or packet.is_corrupt))
-            skipped = False
+            values.extend((other_bytes, packet.is_keyframe, packet.is_discard, skipped or packet.is_corrupt))
+            skipped, other_bytes = False, 0
+        else:
+            other_bytes += packet.size
     return np.frombuffer(values, _PACKET), last_clock
 
 
@@ -112,10 +120,10 @@ def _decoding_clock(packets: np.ndarray, stream: av.VideoStream) -> np.ndarray:
     return elapsed - elapsed[0] + (stream.start_time or 0) * float(stream.time_base or 0)
 
 
-def _joins(clock: np.ndarray, decoding_clock: np.ndarray) -> np.ndarray:
+def _joins(clock: np.ndarray, decoding_clock: np.ndarray, lost: np.ndarray) -> np.ndarray:
     """Return a shift for each packet, so that after a jump play continues from the previous frame's end."""
     steps, step = np.diff(decoding_clock), usual_step(decoding_clock)
-    jumps = np.flatnonzero((steps < -2 * step) | (steps > max(_LONGEST_PAUSE, 3 * step))) + 1
+    jumps = np.flatnonzero(((steps < -2 * step) | (steps > max(_LONGEST_PAUSE, 3 * step))) & ~lost[1:]) + 1
     starts = np.concatenate([[0], jumps])
     gaps = np.maximum.reduceat(clock, starts)[:-1] + step - np.minimum.reduceat(clock, starts)[1:]
     shifts = np.zeros(len(clock))

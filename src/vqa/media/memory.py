@@ -68,7 +68,14 @@ def array_footage(frames: Any, times: Any) -> Footage:
         raise InputError(f"a video is a path, a decord reader or an array, not {type(frames).__name__}")
     if times is None:
         raise InputError("an array of frames needs `times`: the second at which each comes on screen")
-    return MemoryFootage("the array of frames", lambda slot: np.asarray(frames[slot]), len(frames), times)
+
+    def fetch(slot: int) -> np.ndarray:
+        try:
+            return np.asarray(frames[slot])
+        except (TypeError, ValueError) as error:  # a tensor on a GPU, or ragged lists
+            raise InputError(f"frame {slot} cannot be read as an array: {error}") from error
+
+    return MemoryFootage("the array of frames", fetch, len(frames), times)
 
 
 def is_decord_reader(source: Any) -> bool:
