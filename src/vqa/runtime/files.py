@@ -1,6 +1,7 @@
-"""Write files so that a reader, or a crash, sees the old content or the new and never a mix."""
+"""Write files so that a reader, or a killed run, sees the old content or the new and never a mix."""
 
 import os
+import shutil
 import tempfile
 import uuid
 from collections.abc import Iterator
@@ -13,11 +14,14 @@ from vqa.errors import OutputError
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path with the same suffix, which becomes `path` if the block succeeds."""
-    scratch = path.parent / f".{uuid.uuid4().hex[:12]}.part{path.suffix}"
+    target = _prepared(path)
+    scratch = target.parent / f".{uuid.uuid4().hex[:12]}.part{path.suffix}"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
         yield scratch
-        scratch.replace(path)
+        if os.name == "posix":
+            with suppress(OSError):  # a new file, or a disk without permissions
+                shutil.copymode(target, scratch)
+        scratch.replace(target)
     except OSError as error:
         raise _refusal(path, error) from error
     finally:
@@ -33,18 +37,34 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 def check_writable(path: Path) -> None:
     """Refuse a file that could not be written, before the work that would fill it."""
+    target = _prepared(path)
     try:
-        if path.is_dir():
-            raise OutputError(f"cannot write {path}: it is a folder")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path.parent).close()
+        tempfile.TemporaryFile(dir=target.parent).close()
+        with suppress(FileNotFoundError):
+            target.open("r+b").close()  # Windows refuses this while Excel has the file open
     except OSError as error:
         raise _refusal(path, error) from error
 
 
+def _prepared(path: Path) -> Path:
+    """Return the file that `path` leads to through any links, with its folder made."""
+    try:
+        if path.exists() and not path.is_file():
+            raise OutputError(
+                f"cannot write {path}: it is {'a folder' if path.is_dir() else 'a pipe or device'}"
+            )
+        target = Path(os.path.realpath(path))
+        target.parent.mkdir(parents=True, exist_ok=True)
+    except FileExistsError as error:
+        raise OutputError(f"cannot write {path}: {error.filename} is not a folder") from error
+    except OSError as error:
+        raise _refusal(path, error) from error
+    return target
+
+
 def _refusal(path: Path, error: OSError) -> OutputError:
     hint = (
-        " (is it open in another program?)"
+        " (is it read-only, or open in another program?)"
         if isinstance(error, PermissionError) and os.path.lexists(path)
         else ""
     )
