@@ -1,6 +1,7 @@
 """Choose and check the files that exports go to."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,4 +20,6 @@ def check_not_source(target: Path, source: Path | None) -> None:
 
 def safe_stem(name: str) -> str:
     """Return the start of a file name that Windows, macOS and a shell all take as it is."""
-    return re.sub(r"[^\w-]+", "_", name)[:_LONGEST_STEM].strip("_-") or "clip"
+    # Accents and Indic vowels are marks, which `\w` leaves out. macOS often stores them apart.
+    kept = (c if c.isalnum() or c == "-" or unicodedata.category(c)[0] == "M" else "_" for c in name)
+    return re.sub("_+", "_", "".join(kept))[:_LONGEST_STEM].strip("_-") or "clip"
