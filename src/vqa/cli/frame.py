@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
+from vqa.cli import options
 from vqa.runtime.clock import parse_time
 
 
 def command(
-    video: Annotated[Path, typer.Argument(help="A video file.", readable=False)],
+    video: options.VideoPath,
     time: Annotated[str, typer.Argument(help="A time such as 83.5, 1:23.5 or 0:01:23.")],
     output: Annotated[
         Path, typer.Option("--output", "-o", help="A .png, .jpg or .webp file to write.", readable=False)

@@ -1,18 +1,13 @@
 """`vqa info`: what was measured from a video's frames."""
 
-from pathlib import Path
-from typing import Annotated
-
 import typer
 
+from vqa.cli import options
 from vqa.export import info_json, json_text
 from vqa.runtime.clock import format_time
 
 
-def command(
-    video: Annotated[Path, typer.Argument(help="A video file.", readable=False)],
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-) -> None:
+def command(video: options.VideoPath, as_json: options.AsJson = False) -> None:
     """Show a video's duration, size as displayed and frame rate. Loads no model."""
     from vqa.media import open_footage
 
