@@ -94,6 +94,27 @@ def test_the_same_call_gives_the_same_result_whatever_else_runs(demo):
         assert list(pool.map(lambda call: call(), calls)) == alone
 
 
+def test_a_caption_ends_with_the_measured_direction(demo):
+    assert demo.caption(1, 5).endswith("to the right.")
+
+
+def test_going_down_to_the_floor_is_not_called_sitting_down(shared):
+    video = vqa.open(shared / "data/falls/videos/subject3_fall_15.mp4")
+    assert "falls" in video.summarize().summary
+    assert "falls" in video.ask("What happens?").text
+
+
+def test_a_hand_is_captioned_by_its_gesture(shared):
+    video = vqa.open(shared / "data/scenes/videos/bottle-detection.mp4")
+    first, second = video.summarize(5, 15).events
+    assert "picks up a bottle" in first.text and "puts down a bottle" in second.text
+
+
+def test_of_two_things_that_pass_each_other_the_one_asked_about_gives_the_direction(shared):
+    video = vqa.open(shared / "data/scenes/videos/car-detection.mp4")
+    assert video.ask("Which way does the red car drive?", ["up", "down"], start=14, end=20).text == "up"
+
+
 def test_find_gives_every_occurrence_in_real_footage(shared):
     from vqa.labels import read_labels
 

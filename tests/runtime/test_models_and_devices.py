@@ -26,15 +26,31 @@ def test_a_downloaded_model_is_found_without_the_network(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("cuda", "mps", "best"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")]
+    ("cuda", "mps", "processor", "best"),
+    [
+        (True, True, "AVX2", "cuda float32"),
+        (False, True, "DEFAULT", "mps float32"),
+        (False, False, "AVX2", "cpu int8"),
+        (False, False, "DEFAULT", "cpu float32"),
+    ],
 )
-def test_the_best_device_is_picked_and_fp32_where_bf16_is_not_native(monkeypatch, cuda, mps, best):
+def test_the_best_device_is_picked_and_bf16_is_never_emulated(monkeypatch, cuda, mps, processor, best):
+    monkeypatch.delenv("VQA_NUMBERS", raising=False)
+    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
     monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: False)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
     monkeypatch.setattr(torch.backends.mps, "is_macos_or_newer", lambda *_: False)
-    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "AVX2")
-    assert str(pick()) == f"{best} float32"
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: processor)
+    assert str(pick()) == best
+
+
+def test_the_number_format_can_be_named(monkeypatch):
+    monkeypatch.setenv("VQA_NUMBERS", "float32")
+    assert str(pick("cpu")) == "cpu float32"
+    monkeypatch.setenv("VQA_NUMBERS", "roman")
+    with pytest.raises(vqa.InputError, match="float32"):
+        pick("cpu")
 
 
 def test_an_unknown_device_lists_the_right_ones():

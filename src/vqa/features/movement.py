@@ -8,7 +8,13 @@ import numpy as np
 from vqa.encoders.protocol import Floats
 from vqa.features.track import Column
 
-DIRECTIONS = ("left", "right", "up", "down")
+HEADINGS = {
+    "left": "to the left",
+    "right": "to the right",
+    "up": "up the picture",
+    "down": "down the picture",
+}
+DIRECTIONS = tuple(HEADINGS)
 
 STILL_SHARE = 0.002  # Of the picture: a 6 px square at 128 px, the smallest thing that flow can follow.
 LEAST_TRAVEL = 0.08  # Picture widths: swaying and limb movement net less than this.
@@ -57,6 +63,12 @@ class Movement:
     @property
     def crosses(self) -> bool:
         return math.hypot(*self.heading) > CROSSING
+
+    @property
+    def two_way(self) -> bool:
+        """Whether things pass each other, or one goes and comes back. No one direction is then true."""
+        left, right, up, down = self.sweep
+        return max(min(left, right), min(up, down)) > CROSSING
 
     @property
     def camera_direction(self) -> str | None:

@@ -13,10 +13,11 @@ from vqa.features.video import VideoFeatures
 from vqa.hybrid import Hybrid, spread
 from vqa.results import Answer, Span
 from vqa.runtime.clock import format_span
+from vqa.tasks import caption as captions
 from vqa.tasks import choices as matching
 from vqa.tasks import find, wording
 from vqa.tasks.activity import lively_windows, with_fewer_keyframes
-from vqa.tasks.questions import Kind, Request, read_question
+from vqa.tasks.questions import Kind, Request, asks_for_action, read_question
 from vqa.tasks.stretch import named_stretch
 from vqa.tasks.summarize import find_events, stretches
 
@@ -151,13 +152,23 @@ class _Inquiry:
             return self.windows
         # Picking the scene needs no sharp edges, so it makes do with fewer keyframes.
         rough = with_fewer_keyframes(self.windows) if len(self.windows) > MAX_WINDOWS else self.windows
-        best = find.score(self.hybrid, self.features, rough, topic).moments(0)[0]
-        return [window for window in rough if window.overlap(best) > 0]
+        scene = self._best(rough, topic)
+        if not any(window.movement.two_way for window in scene):
+            return scene
+        # Where two things pass each other, the one asked about is best judged while it moves alone.
+        closer = self._best([w for w in self.windows if scene[0].start <= w.start < scene[-1].end], topic)
+        return [w for w in closer if w.movement.direction and not w.movement.two_way] or closer
+
+    def _best(self, windows: Sequence[Window], topic: str) -> list[Window]:
+        best = find.score(self.hybrid, self.features, windows, topic).moments(0)[0]
+        return [window for window in windows if window.overlap(best) > 0]
 
     def _read(self, windows: Sequence[Window]) -> _Reply:
         """Let the language model answer from what these windows show."""
         language = self.hybrid.language
         shown = spread(lively_windows(windows) or windows, MAX_WINDOWS)
+        if not self.choices and asks_for_action(self.question) and len(shown) <= captions.MAX_WINDOWS:
+            return captions.caption(self.hybrid, self.features, windows, self.windows), shown
         prefix = self.hybrid.prefix(self.features, shown, MAX_KEYFRAMES)
         question = language.prompts.question(self.question, self.choices, self.history[-MAX_HISTORY:])
         if self.choices:

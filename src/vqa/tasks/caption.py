@@ -3,19 +3,65 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
+from vqa.features.movement import HEADINGS
 from vqa.features.plan import Window
 from vqa.features.video import VideoFeatures
 from vqa.hybrid import Hybrid, spread
 from vqa.language.prompts import CAPTION_REQUEST
-from vqa.tasks.activity import lively_windows
+from vqa.results import Span
+from vqa.tasks import clues
+from vqa.tasks.activity import lively_windows, with_fewer_keyframes
+from vqa.tasks.posture import changed_posture
 
 MAX_WINDOWS = 4
-MAX_KEYFRAMES = 2  # As many as training shows; each costs a third of a second.
+MAX_KEYFRAMES = 2  # As many as training shows.
 MAX_TOKENS = 32
 
 
-def caption(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]) -> str:
+def caption(
+    hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window], around: Sequence[Window] = ()
+) -> str:
+    """`around` holds `windows` and their neighbours, which show how the activity ends."""
     language = hybrid.language
-    prefix = hybrid.prefix(features, spread(lively_windows(windows) or windows, MAX_WINDOWS), MAX_KEYFRAMES)
-    (text,) = language.generate([prefix], language.prompts.question(CAPTION_REQUEST), MAX_TOKENS)
-    return " ".join(re.split(r"(?<=[.!?])\s", text)[0].split())
+    lively = lively_windows(windows) or windows
+    shown = with_fewer_keyframes(spread(lively, MAX_WINDOWS))
+    prefix = hybrid.prefix(features, shown, MAX_KEYFRAMES)
+    opening = _gesture(hybrid, features, shown)
+    request = language.prompts.question(CAPTION_REQUEST) + language.prompts.text(opening and f" {opening}")
+    (rest,) = language.generate([prefix], request, MAX_TOKENS)
+    text = " ".join(re.split(r"(?<=[.!?])\s", f"{opening} {rest}")[0].split())
+    if hybrid.config.encoder and not opening:
+        text = _with_heading(text, lively)
+    activity = Span(lively[0].start, lively[-1].end)
+    return changed_posture(hybrid, features, activity, around or windows, text) or text
+
+
+def _with_heading(text: str, windows: Sequence[Window]) -> str:
+    """End with the direction that the track measured, in place of any that the model wrote."""
+    movements = [window.movement for window in windows]
+    directions = {movement.direction for movement in movements if movement.crosses}
+    muddled = any(movement.two_way or movement.camera_direction for movement in movements)
+    stem = re.sub(r", moving .*|\.$", "", text)
+    if len(directions) != 1 or muddled or any(window.new_shot for window in windows[1:]):
+        return stem + "." * (stem != text)
+    heading = HEADINGS[str(directions.pop())]
+    return f"{stem}." if heading in stem else f"{stem}, moving {heading}."
+
+
+def _gesture(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]) -> str:
+    """Return the caption's first words, if the motion encoder's own classes name what a hand does."""
+    gestures = hybrid.config.gestures
+    motion = [encoded for encoded in features.motion(windows) if encoded] if gestures else []
+    if not motion:
+        return ""
+    chances = np.mean([clues.gesture_chances(hybrid, encoded) for encoded in motion], axis=0)
+    if chances.max() < 0.5:
+        return ""
+    # Those classes are sure of themselves on whole bodies too, where they are nonsense.
+    picture = features.keyframes([windows[len(windows) // 2].keyframe])
+    if clues.appearance(hybrid, picture, "a close-up of a hand")[0] < 0:
+        return ""
+    verb, *particles, _ = list(gestures)[chances.argmax()].split()
+    return " ".join(["A hand", verb + ("es" if verb.endswith("sh") else "s"), *particles])

@@ -42,8 +42,12 @@ def action_evidence(hybrid: Hybrid, encoded: Encoded | None) -> np.ndarray:
     if encoded is None:
         return np.full(len(config.actions) + len(config.gestures), -0.5)
     chances = hybrid.adapter.projector.chances(torch.from_numpy(encoded.vector)).numpy()[:-1]
-    gestures = np.array([encoded.classes[list(classes)].sum() for classes in config.gestures.values()])
+    gestures = gesture_chances(hybrid, encoded)
     return np.concatenate([1.5 * np.sqrt(chances) - 0.5 * chances.sum(), 1.25 * np.sqrt(gestures) - 0.25])
+
+
+def gesture_chances(hybrid: Hybrid, encoded: Encoded) -> np.ndarray:
+    return np.array([encoded.classes[list(classes)].sum() for classes in hybrid.config.gestures.values()])
 
 
 def movement_evidence(movement: Movement, lively: float = LIVELY) -> np.ndarray:

@@ -96,6 +96,16 @@ def read_question(question: str, history: Sequence[Answer] = ()) -> Request:
     return Request(kind, topic)
 
 
+def asks_for_action(question: str) -> bool:
+    """Tell a question that a caption answers: "What happens next?", "What is he doing?"."""
+    return bool(
+        re.match(
+            r"\W*what\b(?:.*\b(?:happen(?:s|ed|ing)?|going on)| \w+ .* do(?:ing)?)\b(?! to| with)",
+            question.lower(),
+        )
+    )
+
+
 def _match(question: str) -> tuple[Kind, str, str]:
     """Return the kind, and the words that its pattern picks out. What follows a "?" is only instructions."""
     text = " ".join(question.lower().replace("\u2019", "'").partition("?")[0].split())

@@ -41,7 +41,7 @@ def find_events(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Windo
     """Yield each event in time order, as soon as its end is known."""
     current: Event | None = None
     for stretch in tracked(stretches(hybrid, features, windows), "Captioning events"):
-        event = Event(stretch[0].start, stretch[-1].end, caption(hybrid, features, stretch))
+        event = Event(stretch[0].start, stretch[-1].end, caption(hybrid, features, stretch, windows))
         if current and current.end == event.start and _say_the_same(current.text, event.text):
             event = Event(current.start, event.end, max(current, event, key=lambda part: part.duration).text)
         elif current:

@@ -11,18 +11,12 @@ from dataclasses import dataclass, replace
 
 import torch
 
-from vqa.features.movement import DIRECTIONS, STILL, Movement
+from vqa.features.movement import DIRECTIONS, HEADINGS, STILL, Movement
 from vqa.language.prompts import CAPTION_REQUEST
 from vqa.training.phrases import LEXICON, is_everyday
 from vqa.training.samples import Sample, View
 
 _PERSON = re.compile(r"\b(person|man|woman|boy|girl|child|people|someone)\b")
-_HEADINGS = {
-    "left": "to the left",
-    "right": "to the right",
-    "up": "up the picture",
-    "down": "down the picture",
-}
 
 
 @dataclass(frozen=True)
@@ -120,7 +114,7 @@ class LessonWriter:
         direction = movement.direction
         if not (self._sees_motion and direction and movement.crosses) or caption.endswith(f" {direction}."):
             return caption
-        return f"{caption[:-1]}, moving {_HEADINGS[direction]}."
+        return f"{caption[:-1]}, moving {HEADINGS[direction]}."
 
     def _action_turns(self, label: str | None, caption: str) -> list[Turn]:
         rng = self._rng
@@ -155,7 +149,7 @@ class LessonWriter:
                 "It stays still." if topic == "camera" or movement.still else "It stays in one place.",
             )
         if rng.random() < 0.35:
-            return Turn(question, _sentence(_HEADINGS[direction]))
+            return Turn(question, _sentence(HEADINGS[direction]))
         style = rng.randrange(len(LEXICON["directions"][direction]))
         opposite = DIRECTIONS[DIRECTIONS.index(direction) ^ 1]
         offered = DIRECTIONS if rng.random() < 0.3 else (direction, opposite)
