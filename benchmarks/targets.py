@@ -87,7 +87,7 @@ class Targets:
 
     def _limits(self) -> Iterator[Row]:
         encoders = self.records.get("encoders")
-        without_bf16 = encoders and any(timing.name.endswith("float32") for timing in encoders.timings)
+        without_bf16 = encoders and not any(timing.name.endswith("bfloat16") for timing in encoders.timings)
         yield Row("peak memory", self._product_peak(), 5 if without_bf16 else 3, ceiling=True, unit="GB")
         yield Row("`vqa --help`", self._seconds("cli", "vqa --help", None), 0.5, ceiling=True)
         yield Row(f"`vqa info` ({SHORT.name})", self._seconds("cli", "vqa info", SHORT), 0.5, ceiling=True)

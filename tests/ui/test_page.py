@@ -45,6 +45,18 @@ def test_answers_stream_and_their_times_seek_without_a_reload(visit, url, model,
     expect(user(".question")).to_have_text(["When?", "And then?"])
 
 
+def test_a_question_goes_before_the_encoding_which_then_resumes(visit, url, model):
+    user = visit(url)
+    model.encoding.hold()
+    user.press("Try the demo clip")
+    expect(user("#status")).to_contain_text("Encoding…")
+    user.ask("What now?")
+    expect(user(".answer")).to_contain_text("Turn 1, What now?")
+    expect(user("#status")).to_contain_text("Encoding…")
+    model.encoding.release()
+    expect(user("#status")).to_contain_text("Ready")
+
+
 def test_the_demo_is_one_click_and_its_encoding_can_be_cancelled(visit, url, model):
     user = visit(url, viewport={"width": 390, "height": 800})
     model.encoding.hold()

@@ -2,15 +2,18 @@
 
 import secrets
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from vqa.curve import Curve
+from vqa.errors import Cancelled
 from vqa.export.browser import plays_in_browser, save_playable_copy
 from vqa.labels import LabelledVideo
 from vqa.media import open_footage
 from vqa.results import Answer, Event
-from vqa.runtime.progress import Progress
+from vqa.runtime.progress import Progress, on_progress
 from vqa.ui.comparison import Attempt, attempt, truth_for
 from vqa.ui.models import Models
 from vqa.ui.sheet import Sheet, Sheets
@@ -64,14 +67,24 @@ class Clip:
         self.summarizing: Job | None = None
         self.comparing: Job | None = None
         self.encoding_seconds = 0.0
+        self.encoded = False
         self._video: Video | None = None
 
-    @property
-    def encoded(self) -> bool:
-        return self._video is not None
-
     def prepare(self) -> None:
-        self.preparing = self.worker.submit("Getting ready", self._encoded)
+        """Encode the whole video, but give way to a question, which needs only a part of it."""
+
+        def work(job: Job) -> None:
+            def give_way(progress: Progress) -> None:
+                job.report(progress)
+                if any(running(turn.job) for turn in self.turns):
+                    self.prepare()
+                    raise Cancelled("A question comes first.")
+
+            self._opened(job)
+            with on_progress(give_way):
+                self._encoded(job)
+
+        self.preparing = self.worker.submit("Getting ready", work)
 
     def ask(self, question: str) -> None:
         turn = Turn(question)
@@ -82,7 +95,9 @@ class Clip:
                 turn.text = text
 
             history = [earlier.answer for earlier in self.turns if earlier.answer]
-            turn.answer = self._encoded(job).ask(question, history=history, on_text=show)
+            video = self._opened(job)
+            with self._encoding():
+                turn.answer = video.ask(question, history=history, on_text=show)
             turn.text = turn.answer.text
 
         turn.job = self.worker.submit("Answering", work)
@@ -138,7 +153,26 @@ class Clip:
         self.worker.submit("Closing", lambda _: self.upload.discard())
 
     def _encoded(self, job: Job) -> "Video":
-        """Do whatever is left of the preparation, so that any task resumes one that was stopped."""
+        """Do whatever is left of the preparation, so that a task resumes one that was stopped."""
+        video = self._opened(job)
+        if not self.encoded:
+            with self._encoding():
+                video.encode()
+            self.encoded = True
+        return video
+
+    @contextmanager
+    def _encoding(self) -> Iterator[None]:
+        """Count the time of work that may compute features, which a comparison charges to the hybrid."""
+        began = time.perf_counter()
+        try:
+            with self.upload.by_name():
+                yield
+        finally:
+            if not self.encoded:
+                self.encoding_seconds += time.perf_counter() - began
+
+    def _opened(self, job: Job) -> "Video":
         if self._video is None:
             with self.upload.by_name():
                 self.playable = self.playable or save_playable_copy(
@@ -147,13 +181,7 @@ class Clip:
                 self._opened_sheet()
                 model = self._models.hybrid(lambda: job.report(Progress("Loading the models", 0, 1, None)))
                 job.progress = None
-                began = time.perf_counter()
-                video = model.open(self.footage)
-                try:
-                    video.encode()
-                finally:
-                    self.encoding_seconds += time.perf_counter() - began
-                self._video = video
+                self._video = model.open(self.footage)
         return self._video
 
     def _opened_sheet(self) -> Sheet:

@@ -46,7 +46,7 @@ class Job:
 
 
 class Worker:
-    """Jobs run in order, so that a question waits for the encoding instead of repeating it."""
+    """Jobs run in order, so that no two compute the same features."""
 
     def __init__(self) -> None:
         self._jobs: deque[Job] = deque()
