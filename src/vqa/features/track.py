@@ -34,7 +34,7 @@ CUT_MISMATCH = 0.35  # Share of the picture that flow cannot explain in a cut.
 
 def measure_track(frames: Sequence[Frame], step_seconds: float) -> Floats:
     """Return (frames - 1, columns) for evenly sampled frames of one size."""
-    flow_finder = cv2.DISOpticalFlow_create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
+    flow_finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
     track = np.zeros((len(frames) - 1, len(Column)), np.float32)
     unmeasured = 0
     for step, (before, after) in enumerate(pairwise(frames)):
@@ -63,7 +63,8 @@ def _measure_step(before: Frame, after: Frame, flow_finder: cv2.DISOpticalFlow) 
     row[Column.CHANGED] = changed.mean()
     if not changed.any():
         return row
-    flow = flow_finder.calc(*(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) for picture in (first, second)), None)
+    grey = [cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) for picture in (first, second)]
+    flow = flow_finder.calc(grey[0], grey[1], None)
     grid = np.indices(changed.shape, dtype=np.float32)[::-1].transpose(1, 2, 0)
     followed = cv2.remap(second, grid + flow, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     unexplained = changed_pixels(first, followed)

@@ -55,7 +55,7 @@ def readable_packets(container: InputContainer, *streams: av.stream.Stream) -> I
     """Yield the packets of `streams`, or of all, as far as the file's structure is whole."""
     with suppress(av.InvalidDataError, av.EOFError, av.error.PatchWelcomeError):
         # In a long run of garbage the MPEG-TS reader gives up every 64 kB, and asks to be called again.
-        for _ in range(container.size // _RESYNC_BYTES + 1):
+        for _ in range((container.size or 0) // _RESYNC_BYTES + 1):
             with suppress(av.error.BlockingIOError):
                 yield from (packet for packet in container.demux(*streams) if packet.size)
                 return

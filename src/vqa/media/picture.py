@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import av
+import av.filter
 import numpy as np
 from av.video.reformatter import ColorPrimaries, Colorspace, ColorTrc, Interpolation, VideoReformatter
 

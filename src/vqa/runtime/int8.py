@@ -16,6 +16,7 @@ _WEIGHT_LEVELS = 63
 # alike spreads them over a block and leaves the product as it was.
 _SIGNS = np.random.RandomState(0).choice([-1, 1], (_BLOCK, 1))
 _ROTATION = torch.from_numpy(_SIGNS * hadamard(_BLOCK) / _BLOCK**0.5).float()
+_PLAIN_FLOATS = (1.0, 0, torch.float32, "none", (), "")  # Output scale, zero and type; no activation.
 
 
 @torch.no_grad()
@@ -62,8 +63,8 @@ class _Matrix:
         scales = _peaks(rotated).div_(127)
         levels = rotated.div_(scales).add_(128.5).to(torch.uint8)
         product: torch.Tensor = torch.ops.onednn.qlinear_pointwise(
-            levels, 1.0, 128, self._packed, self._scales, self._zeros, None, 1.0, 0, torch.float32, "none", [], ""
-        )  # fmt: skip
+            levels, 1.0, 128, self._packed, self._scales, self._zeros, None, *_PLAIN_FLOATS
+        )
         return product.mul_(scales)
 
     @cached_property
