@@ -95,7 +95,7 @@ class Targets:
     def _least(self) -> Iterator[Row]:
         """The floor, whatever becomes of the targets."""
         for name, group in FIRST_ANSWERS.items():
-            yield self._against_stock(group, name, 1, prefix="floor: ")
+            yield self._against_stock(group, name, 2, prefix="floor: ")
         for name, group in FOLLOW_UPS.items():
             yield self._against_stock(group, name, 5, prefix="floor: ")
         yield Row("floor: peak memory", self._product_peak(), 5, ceiling=True, unit="GB")

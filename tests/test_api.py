@@ -66,6 +66,11 @@ def test_when_agrees_with_find_and_a_follow_up_keeps_the_topic(demo):
     assert re.fullmatch(r"From 0:0\d\.\d to 0:0\d\.\d\.", follow_up.text)
 
 
+def test_throughout_and_never_are_not_read_as_at_some_point(demo):
+    assert demo.ask("Does the red car drive past the whole time?").text.startswith("No, only from 0:0")
+    assert "was found from" in demo.ask("Does the red car never drive past?").text
+
+
 def test_order_and_count_come_from_find(demo):
     choices = ["a ball falls", "a car drives past"]
     first, last = demo.ask(["Which comes first?", "Which happens last?"], choices=choices)

@@ -33,5 +33,5 @@ def run(bench: Bench) -> None:
         bench.keep(timing)
     clips = ["--min-score", 0, "--clips", bench.folder / "clips"]
     bench.keep(task("vqa find --clips", SHORT, "cold", "find", questions.QUERY, *clips))
-    bench.keep(task("vqa summarize", SHORT, "warm", "summarize"))
+    bench.keep(task("vqa summarize", SHORT, "partial", "summarize"))
     bench.keep(task("vqa caption", SHORT_4K, "cold", "caption"))

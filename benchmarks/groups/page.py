@@ -52,12 +52,22 @@ def _start_up(bench: Bench, page: Page, url: str, start: float) -> None:
     page.goto(url, wait_until="commit")
     _wait_for(page, "#question input")
     _keep_since(bench, start, "from vqa ui to the page on screen", "")
+    _wait_for(page, "#player video")
+    page.fill("#question input", questions.GENERAL)
+    page.press("#question input", "Enter")
+    _wait_for(page, ".turn .reply:not(.pending)")
+    _keep_since(bench, start, "from vqa ui to the first answer", "cold")
     _wait_for(page, "#status .ready")
     _keep_since(bench, start, "from vqa ui to the video encoded", "cold")
 
 
 def _converse(bench: Bench, page: Page) -> None:
-    for turn, (kind, question) in enumerate([("general", questions.GENERAL), ("thing", questions.THING)], 1):
+    asked = {
+        "general": questions.GENERAL_AGAIN,
+        "thing": questions.THING,
+        "another thing": questions.THING_AGAIN,
+    }
+    for turn, (kind, question) in enumerate(asked.items(), start=2):
         reply = f".turn:nth-child({turn}) .reply"
         page.fill("#question input", question)
         start = time.perf_counter()

@@ -7,9 +7,9 @@ from numbers import Real
 from vqa.errors import InputError
 from vqa.results import Moment
 
-DROP = 1.2  # Log odds: a moment reaches as far as its windows stay this close to its peak.
-SURE = 1.0  # A neighbour this far above the threshold belongs to the moment, however high its peak.
-DOUBT = 0.5  # One this far below it never does.
+# Log odds below its peak that a moment's windows may fall.
+FOUND_DROP = 3.0  # Twenty times less likely: the way into or out of the event, though above the threshold.
+CANDIDATE_DROP = 1.2  # A peak below the threshold has nothing else to bound it.
 
 
 @dataclass(frozen=True)
@@ -50,9 +50,7 @@ class Curve:
     def _floor(self, peak: float) -> float:
         """Return the least log odds of a window in the moment around a peak."""
         found = _log_odds(self.threshold)
-        if peak < found:
-            return peak - DROP
-        return max(min(peak - DROP, found + SURE), found - DOUBT)
+        return peak - CANDIDATE_DROP if peak < found else max(found, peak - FOUND_DROP)
 
 
 def check_score(min_score: float | None) -> None:

@@ -1,11 +1,11 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from vqa import Answer, Span
 from vqa.tasks import wording
 from vqa.tasks.choices import pick
-from vqa.tasks.questions import Kind, Request, read_question
+from vqa.tasks.questions import Kind, Request, asks_for_action, read_question
 from vqa.tasks.stretch import named_stretch
 
 
@@ -37,6 +37,12 @@ from vqa.tasks.stretch import named_stretch
         ("Which way does the bus turn?", Kind.OPEN, "the bus turn"),
         ("What happens in this clip?", Kind.OPEN, ""),
         ("What happens first?", Kind.FIRST, ""),
+        ("How many passengers can you see?", Kind.OPEN, ""),
+        ("How many people stand by the door?", Kind.OPEN, "people stand by the door"),
+        ("How many cars go by?", Kind.HOW_OFTEN, "cars go by"),
+        ("Does he stay seated throughout the video?", Kind.WHETHER_THROUGHOUT, "he stay seated"),
+        ("Does the car never stop?", Kind.WHETHER_NOT, "the car stop"),
+        ("Is there no dog?", Kind.WHETHER_NOT, "dog"),
     ],
 )
 def test_kind_and_topic(question, kind, topic):
@@ -52,9 +58,28 @@ def test_a_pronoun_refers_to_the_earlier_turn():
     assert read_question("When does it happen?", history) == Request(Kind.WHEN, "a cat")
 
 
-@given(st.text(max_size=200))
+WORDS = "is did what when how many it that one before after last first happen never or , throughout pass"
+
+
+@given(st.text(max_size=200) | st.lists(st.sampled_from(WORDS.split()), max_size=8).map(" ".join))
+@example("Did it happen before last?")
 def test_any_text_is_read(text):
     assert len(read_question(text).topic) <= len(text.lower())
+
+
+def test_only_a_question_about_the_action_itself_gets_a_caption():
+    assert all(
+        map(asks_for_action, ["What's happening?", "What does he do next?", "What happens in the clip?"])
+    )
+    others = ["What kind of animal do you see?", "What is the dog doing?", "What is there when this happens?"]
+    assert not any(map(asks_for_action, others))
+
+
+@pytest.mark.parametrize(
+    "text", ["The score is 3:10.", "12:45", "-5 degrees", "9:30 pm", "It opens at 9:30 am."]
+)
+def test_a_time_read_from_the_picture_stays(text):
+    assert wording.without_times(text) == text
 
 
 def test_choices_are_matched_to_what_was_found():
@@ -93,6 +118,10 @@ def test_the_first_choice_is_the_one_that_fits(kind, found, choices):
         ("What happens in the last 5 seconds?", Span(95, 100)),
         ("What happens between 3 and 8 seconds?", Span(3, 8)),
         ("What happens after 1 minute 30 seconds?", Span(90, 100)),
+        ("What happens in the last minute?", Span(40, 100)),
+        ("What happens in the first five seconds?", Span(0, 5)),
+        ("What happens in the second half?", Span(50, 100)),
+        ("What happens between 5 and 10?", Span(5, 10)),
         ("What happens at the end of the video?", Span(75, 100)),
     ],
 )

@@ -3,6 +3,8 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -68,17 +70,14 @@ def read_json(folder: Path, name: str) -> dict[str, Any]:
 
 def load_weights(model_class: Any, folder: Path, compute: "Compute", **options: Any) -> Any:
     """Load a frozen transformers model from safetensors, refusing one that would be partly random."""
-    from transformers.utils import logging
-
     from vqa.runtime.devices import device_memory
     from vqa.runtime.int8 import to_int8
 
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
     try:
-        model, report = model_class.from_pretrained(
-            folder, dtype=compute.dtype, use_safetensors=True, output_loading_info=True, **options
-        )
+        with _quietly():
+            model, report = model_class.from_pretrained(
+                folder, dtype=compute.dtype, use_safetensors=True, output_loading_info=True, **options
+            )
     except Exception as error:  # Each kind of broken checkpoint raises something else.
         raise ModelError(f"cannot load the model in {folder}: {_first_line(error)}") from error
     if missing := sorted(report["missing_keys"]):
@@ -87,6 +86,22 @@ def load_weights(model_class: Any, folder: Path, compute: "Compute", **options: 
         to_int8(model)
     with device_memory():
         return model.to(compute.device).eval().requires_grad_(False)
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Silence transformers only for a moment: its switch also hides the progress of later downloads."""
+    from transformers.utils import logging
+
+    level, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(level)
+        if had_bars:
+            logging.enable_progress_bar()
 
 
 def _is_complete(snapshot: Path) -> bool:

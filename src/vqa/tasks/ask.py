@@ -19,7 +19,7 @@ from vqa.tasks import find, wording
 from vqa.tasks.activity import lively_windows, with_fewer_keyframes
 from vqa.tasks.questions import Kind, Request, asks_for_action, read_question
 from vqa.tasks.stretch import named_stretch
-from vqa.tasks.summarize import find_events, stretches
+from vqa.tasks.summarize import LONGEST, eventful, find_events, stretches
 
 MAX_WINDOWS = 6
 MAX_KEYFRAMES = 4
@@ -69,6 +69,8 @@ class _Inquiry:
             **dict.fromkeys((Kind.FIRST, Kind.LAST), self._first_or_last),
             **dict.fromkeys((Kind.BEFORE, Kind.AFTER), self._before_or_after),
             Kind.WHETHER_IN_ORDER: self._whether_in_order,
+            Kind.WHETHER_THROUGHOUT: self._whether_throughout,
+            Kind.WHETHER_NOT: self._whether_not,
             Kind.ORDER: self._order,
         }
         special = ways[request.kind](request) if request.kind in ways else None
@@ -112,6 +114,22 @@ class _Inquiry:
         earlier, later = (self._score(query).moments()[:1] for query in request.alternatives)
         in_order = earlier and later and earlier[0].middle < later[0].middle
         return self._report(Kind.WHETHER, wording.joined(earlier + later) if in_order else [])
+
+    def _whether_throughout(self, request: Request) -> _Reply | None:
+        found = wording.joined(self._score(request.topic).moments()) if request.topic else []
+        if sum(span.duration for span in found) > matching.THROUGHOUT * self._whole.duration:
+            return self._report(Kind.WHETHER, found)
+        if found and not self.choices:
+            return f"No, only {wording.listed(found)}.", found
+        return self._report(Kind.WHETHER, [])
+
+    def _whether_not(self, request: Request) -> _Reply | None:
+        """A bare yes or no to "Does it never stop?" could mean either, so the reply says what was found."""
+        if self.choices or not request.topic:
+            return None
+        found = wording.joined(self._score(request.topic).moments())
+        where = f"was found {wording.listed(found)}" if found else "was not found"
+        return f'"{request.topic.capitalize()}" {where}.', found
 
     def _order(self, request: Request) -> _Reply | None:
         if not self.choices:
@@ -182,7 +200,9 @@ class _Inquiry:
 
     def _edge(self, windows: Sequence[Window], end: int) -> Sequence[Window]:
         """Return the first or last activity among `windows`."""
-        runs = stretches(self.hybrid, self.features, windows)
+        lively = eventful(windows)
+        near = [window for window in lively if abs(window.start - lively[end].start) <= LONGEST]
+        runs = stretches(self.hybrid, self.features, near)
         return runs[end] if runs else [windows[end]]
 
     def _score(self, query: str) -> Curve:

@@ -18,6 +18,12 @@ from vqa.tasks.posture import changed_posture
 MAX_WINDOWS = 4
 MAX_KEYFRAMES = 2  # As many as training shows.
 MAX_TOKENS = 32
+UNNAMED = "Something is in view."  # Stands in for an empty reply.
+
+_WRITTEN_HEADING = re.compile(
+    rf"(?:,? moving)? (?:{'|'.join(HEADINGS.values())}|from (?:left to right|right to left))(?=\W*$)"
+    r"|, moving (?:in place|slightly)\b.*"
+)
 
 
 def caption(
@@ -31,7 +37,7 @@ def caption(
     opening = _gesture(hybrid, features, shown)
     request = language.prompts.question(CAPTION_REQUEST) + language.prompts.text(opening and f" {opening}")
     (rest,) = language.generate([prefix], request, MAX_TOKENS)
-    text = " ".join(re.split(r"(?<=[.!?])\s", f"{opening} {rest}")[0].split())
+    text = " ".join(re.split(r"(?<=[.!?])\s", f"{opening} {rest}")[0].split()) or UNNAMED
     if hybrid.config.encoder and not opening:
         text = _with_heading(text, lively)
     activity = Span(lively[0].start, lively[-1].end)
@@ -43,11 +49,10 @@ def _with_heading(text: str, windows: Sequence[Window]) -> str:
     movements = [window.movement for window in windows]
     directions = {movement.direction for movement in movements if movement.crosses}
     muddled = any(movement.two_way or movement.camera_direction for movement in movements)
-    stem = re.sub(r", moving .*|\.$", "", text)
+    stem = _WRITTEN_HEADING.sub("", text).rstrip(".!?")
     if len(directions) != 1 or muddled or any(window.new_shot for window in windows[1:]):
-        return stem + "." * (stem != text)
-    heading = HEADINGS[str(directions.pop())]
-    return f"{stem}." if heading in stem else f"{stem}, moving {heading}."
+        return f"{stem}."
+    return f"{stem}, moving {HEADINGS[str(directions.pop())]}."
 
 
 def _gesture(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]) -> str:

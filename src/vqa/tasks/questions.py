@@ -19,6 +19,8 @@ class Kind(Enum):
     AFTER = auto()
     ORDER = auto()
     WHETHER_IN_ORDER = auto()
+    WHETHER_THROUGHOUT = auto()
+    WHETHER_NOT = auto()
     OPEN = auto()
 
 
@@ -31,22 +33,21 @@ class Request:
 
 _AUXILIARY = r"(?:do|does|did|is|are|was|were|has|have|had|can|could|will)"
 _SCOPE = re.compile(
-    r"\s*\b(?:(?:in|into|during|of|throughout) (?:the|this) (?:given )?(?:video|clip|footage)"
+    r"\s*\b(?:(?:in|into|during|of) (?:the|this) (?:given )?(?:video|clip|footage)"
     r"|at (?:any|some) point|ever|the action(?= ['\"]))\b|(?<!\w)['\"]|['\"](?!\w)"
 )
 _LEAD_IN = re.compile(
     r"^(?:[, ]|(?:and|so|ok|okay|please|(?:can|could) you(?! see)|tell me|show me|do you know|identify|find"
     r"|determine|check)\b)+"
 )
+_ALL_ALONG = r"throughout.*|all the time|(?:for )?the (?:whole|entire) (?:time|video|clip)"
+_PASSING = r"by$|past|pass(?:e[sd])?|enter\w*|arrive\w*|leave|cross(?:e[sd])?"
 _ASKS_AGAIN = rf"(?![^,]*, (?:wh|how|{_AUXILIARY}\b))"
 _PATTERNS = [
     (Kind.HOW_OFTEN, r"(?:how many times|how often|(?:count )?the number of times)\b(.*)"),
     (Kind.WHEN, rf"how (?:long|many \w+) (?:until|before|in(?= {_AUXILIARY}))\b(.*)"),
     (Kind.HOW_LONG, r"(?:for )?how (?:long|many (?:seconds|minutes))\b(.*)"),
-    (
-        Kind.HOW_OFTEN,
-        r"how many ((?!\w+ (?:are|were)\b).*\b(?:past|by|pass\w*|enter\w*|arrive\w*|leave|cross\w*)\b.*)",
-    ),
+    (Kind.HOW_OFTEN, rf"how many ((?!\w+ (?:are|were)\b).*\b(?:{_PASSING})\b.*)"),
     (Kind.WHEN, rf"when\b{_ASKS_AGAIN}(.*)"),
     (Kind.OPEN, r"what time (?:of|is it|is shown)\b.*()"),
     (
@@ -62,10 +63,17 @@ _PATTERNS = [
     (Kind.FIRST, r"wh(?:at|ich|o)\b(.*)\b(?:first|earlier|earliest)(?:[,:](.*))?"),
     (Kind.LAST, r"wh(?:at|ich|o)\b(.*)\b(?:last|later|latest)(?:[,:](.*))?"),
     (Kind.WHETHER_IN_ORDER, rf"(?!.* or ){_AUXILIARY} (.* (?:before|after) .*)"),
+    (Kind.WHETHER_THROUGHOUT, rf"(?!.* or ){_AUXILIARY} (.*?) (?:{_ALL_ALONG})"),
+    (Kind.WHETHER_NOT, rf"(?!.* or ){_AUXILIARY} (?:there )?((?:.* )?(?:never|not|no|nobody) .*)"),
     (Kind.WHETHER, rf"(?!.* or )(?:{_AUXILIARY}|if|whether) (?:there (?:is |are )?|you see )?(.*)"),
     (Kind.OPEN, rf"(?:(?:what|which|where|why|how|who)\b(?: \w+){{0,3}}? )?{_AUXILIARY} (.*)"),
     (Kind.OPEN, r"(?:what|which|where|why|how many|how|who|when)\b(.*)"),
 ]
+_ASKS_FOR_ACTION = re.compile(
+    r"what (?:(?:is |was )?(?:happen(?:s|ed|ing)|going on)"
+    r"|(?:is|was|does|did) (?:s?he|the (?:person|man|woman)) do(?:ing)?)"
+    r"(?: (?:here|first|last|next|then|(?:before|after) .*))?"
+)
 _NAMES_NOTHING = re.compile(
     r"(?:\b(?:an?|the|its?|that|this|they|s?he|them|there|here|you|see|in|on|of|do|does|doing|done|happen\w*"
     r"|occurs?|go|going|takes?|place|last|video|clip|footage|scene|shown|about|camera|comes?|one|thing|event|action"
@@ -82,8 +90,10 @@ def read_question(question: str, history: Sequence[Answer] = ()) -> Request:
         parts = tuple(re.split(r",? or |, ", listed.strip()))
         return Request(kind, "" if _NAMES_NOTHING.fullmatch(verb) else verb, parts if len(parts) > 1 else ())
     if kind == Kind.WHETHER_IN_ORDER:
-        one, relation, other = re.split(r" (before|after) ", topic, maxsplit=1)
+        one, relation, other = re.split(r" (before|after) ", rest, maxsplit=1)
         return Request(kind, "", (one, other) if relation == "before" else (other, one))
+    if kind == Kind.WHETHER_NOT:
+        topic = re.sub(r"\b(?:never|not|no) ", "", topic).replace("nobody", "a person")
     if _NAMES_NOTHING.fullmatch(topic):
         # "When does it happen?" is about whatever was asked last.
         refers_back = (
@@ -98,20 +108,21 @@ def read_question(question: str, history: Sequence[Answer] = ()) -> Request:
 
 def asks_for_action(question: str) -> bool:
     """Tell a question that a caption answers: "What happens next?", "What is he doing?"."""
-    return bool(
-        re.match(
-            r"\W*what\b(?:.*\b(?:happen(?:s|ed|ing)?|going on)| \w+ .* do(?:ing)?)\b(?! to| with)",
-            question.lower(),
-        )
-    )
+    return bool(_ASKS_FOR_ACTION.fullmatch(_plain(question)))
 
 
-def _match(question: str) -> tuple[Kind, str, str]:
-    """Return the kind, and the words that its pattern picks out. What follows a "?" is only instructions."""
+def _plain(question: str) -> str:
+    """Return the words that matter. What follows a "?" is only instructions."""
     text = " ".join(question.lower().replace("\u2019", "'").partition("?")[0].split())
     text = re.sub(r"\b(what|who|where|when)'s", r"\1 is", text)
     text = re.sub(r"^(how many \w+) into (?:the|this) (?:video|clip)", r"\1 in", text)
-    text = _LEAD_IN.sub("", _SCOPE.sub("", text)).rstrip("!. ")
+    text = re.sub(r"^(wh.*|how.*) throughout (?:the|this) (?:video|clip)", r"\1", text)
+    return _LEAD_IN.sub("", _SCOPE.sub("", text)).rstrip("!. ")
+
+
+def _match(question: str) -> tuple[Kind, str, str]:
+    """Return the kind, and the words that its pattern picks out."""
+    text = _plain(question)
     for kind, pattern in _PATTERNS:
         if match := re.fullmatch(pattern, text):
             rest, listed = (*match.groups(""), "")[:2]

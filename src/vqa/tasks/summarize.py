@@ -40,7 +40,7 @@ def summarize(
 def find_events(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]) -> Iterator[Event]:
     """Yield each event in time order, as soon as its end is known."""
     current: Event | None = None
-    for stretch in tracked(stretches(hybrid, features, windows), "Captioning events"):
+    for stretch in tracked(stretches(hybrid, features, eventful(windows)), "Captioning events"):
         event = Event(stretch[0].start, stretch[-1].end, caption(hybrid, features, stretch, windows))
         if current and current.end == event.start and _say_the_same(current.text, event.text):
             event = Event(current.start, event.end, max(current, event, key=lambda part: part.duration).text)
@@ -51,9 +51,8 @@ def find_events(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Windo
         yield current
 
 
-def stretches(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]) -> list[list[Window]]:
-    """Return the runs of touching windows that show one activity, leaving out the idle ones."""
-    lively = _eventful(windows)
+def stretches(hybrid: Hybrid, features: VideoFeatures, lively: Sequence[Window]) -> list[list[Window]]:
+    """Return the runs of touching windows that show one activity."""
     motion = features.motion(lively) if hybrid.config.encoder else [None] * len(lively)
     runs: list[list[Window]] = []
     for index, window in enumerate(lively):
@@ -71,8 +70,8 @@ def stretches(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]
     return runs
 
 
-def _eventful(windows: Sequence[Window]) -> list[Window]:
-    """In edited footage a shot is an event even if nothing in it moves."""
+def eventful(windows: Sequence[Window]) -> list[Window]:
+    """Leave out the idle windows. In edited footage a shot is an event even if nothing in it moves."""
     lively = set(lively_windows(windows))
     starts = [index for index, window in enumerate(windows) if index == 0 or window.new_shot]
     shots = [windows[first:last] for first, last in pairwise([*starts, len(windows)])]

@@ -11,9 +11,11 @@ from vqa.tasks.stretch import CLOCK
 NOT_FOUND = "That was not found in the video."
 
 _PREPOSITION = r"(?:at|from|to|until|between|and|after|around)"
+# A time that stands by itself, as in "The score is 3:10", was read from the picture, and stays.
 _WRITTEN_TIME = re.compile(
-    rf"\s*\b(?:(?:{_PREPOSITION} )?{CLOCK}(?! ?[ap]\.?m\b)|{_PREPOSITION} \d+(?:\.\d+)?(?: s| ?seconds?)\b)",
-    re.IGNORECASE,
+    rf"(?:^|\s+){_PREPOSITION} (?:{CLOCK}(?! ?[ap]\.?m\b)|\d+(?:\.\d+)?(?: s| ?seconds?)\b)"
+    rf"|^{CLOCK}(?: ?- ?{CLOCK})?[ :-]+(?![ap]\.?m\b)(?=[a-z])",
+    re.IGNORECASE | re.MULTILINE,
 )
 
 
@@ -22,13 +24,17 @@ def say(kind: Kind, found: Sequence[Span]) -> str:
     if not found:
         return "No." if kind == Kind.WHETHER else NOT_FOUND
     seconds = sum(span.duration for span in found)
-    spans = [f"from {format_time(span.start)} to {format_time(span.end)}" for span in found]
-    listed = spans[0] if len(spans) == 1 else f"{', '.join(spans[:-1])} and {spans[-1]}"
+    spans = listed(found)
     if kind == Kind.HOW_OFTEN:
-        return f"{len(found)} {'time' if len(found) == 1 else 'times'}: {listed}."
+        return f"{len(found)} {'time' if len(found) == 1 else 'times'}: {spans}."
     if kind == Kind.HOW_LONG:
-        return f"{seconds:.1f} seconds{' in all' if len(found) > 1 else ''}: {listed}."
-    return f"Yes, {listed}." if kind == Kind.WHETHER else f"{listed.capitalize()}."
+        return f"{seconds:.1f} seconds{' in all' if len(found) > 1 else ''}: {spans}."
+    return f"Yes, {spans}." if kind == Kind.WHETHER else f"{spans.capitalize()}."
+
+
+def listed(found: Sequence[Span]) -> str:
+    spans = [f"from {format_time(span.start)} to {format_time(span.end)}" for span in found]
+    return spans[0] if len(spans) == 1 else f"{', '.join(spans[:-1])} and {spans[-1]}"
 
 
 def in_order(events: Sequence[Event]) -> str:
@@ -48,4 +54,4 @@ def joined(spans: Sequence[Span]) -> list[Span]:
 
 def without_times(text: str) -> str:
     """Drop any position in the video that the language model wrote: it has no clock to read."""
-    return _WRITTEN_TIME.sub("", text).lstrip(" ,.-")
+    return _WRITTEN_TIME.sub("", text).lstrip(" ,.")

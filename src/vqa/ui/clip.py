@@ -107,7 +107,9 @@ class Clip:
         search = Search(query)
 
         def work(job: Job) -> None:
-            search.curve = self._encoded(job).score(query)
+            video = self._opened(job)
+            with self._encoding():
+                search.curve = video.score(query)
 
         if self.search:
             self.search.job.cancelled = True
