@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -49,18 +50,25 @@ class Hybrid:
     def features(self, footage: Footage, store: FeatureStore | None = None) -> VideoFeatures:
         return VideoFeatures(footage, self, self.config.sampling, store or FeatureStore())
 
-    def prefix(self, features: VideoFeatures, windows: Sequence[Window], max_keyframes: int) -> Prompt:
-        """Lay out `windows` for the language model, showing at most so many of their keyframes."""
+    def prefix(
+        self, features: VideoFeatures, windows: Sequence[Window], max_keyframes: int, unfamiliar: bool = False
+    ) -> Prompt:
+        """Lay out `windows` for the language model, showing at most so many of their keyframes.
+
+        With `unfamiliar`, their motion is shown as none of the learned actions.
+        """
         distinct = list(dict.fromkeys(window.keyframe for window in windows))
         times = spread(distinct, max_keyframes)
         unshown = dict(zip(times, features.keyframes(times), strict=True))
         motion = features.motion(windows) if self.config.encoder else [None] * len(windows)
-        return self.language.prompts.video(
-            [
-                self.glimpse(unshown.pop(window.keyframe, None), encoded, window.movement)
-                for window, encoded in zip(windows, motion, strict=True)
-            ]
-        )
+        glimpses = [
+            self.glimpse(unshown.pop(window.keyframe, None), encoded, window.movement)
+            for window, encoded in zip(windows, motion, strict=True)
+        ]
+        if unfamiliar:
+            tokens = self.adapter.projector.unfamiliar
+            glimpses = [one if one.motion is None else replace(one, motion=tokens) for one in glimpses]
+        return self.language.prompts.video(glimpses)
 
     def glimpse(self, keyframe: torch.Tensor | None, encoded: Encoded | None, movement: Movement) -> Glimpse:
         if not self.config.encoder:

@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -72,10 +73,14 @@ def test_a_refusal_is_one_line(run, demo_clip, arguments, cause):
 def test_progress_shows_time_left_and_ctrl_c_exits_cleanly(tmp_path):
     write_video(tmp_path / "long.mp4", passes(240, [(at, at + 2, "left") for at in range(0, 240, 3)])[0], FPS)
     command = [sys.executable, "-m", "vqa", "summarize", tmp_path / "long.mp4"]
-    process = subprocess.Popen(command, stderr=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    # A shell starts its background jobs with Ctrl-C ignored, and children inherit that.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = subprocess.Popen(
+        command, stderr=subprocess.PIPE, stdout=subprocess.PIPE, text=True, preexec_fn=listen
+    )
     first = process.stderr.readline()
     process.send_signal(signal.SIGINT)
-    out, err = process.communicate()
+    out, err = process.communicate(timeout=60)
     assert "left" in first and (process.returncode, out) == (130, "") and "Traceback" not in err
 
 

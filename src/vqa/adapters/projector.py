@@ -26,6 +26,11 @@ class Projector(nn.Module):
         """Map (..., encoder width) to (..., actions + 1)."""
         return self.recognize(standardize(vectors)).softmax(-1)
 
+    @property
+    def unfamiliar(self) -> torch.Tensor:
+        """The tokens for "none of these": (tokens, language width)."""
+        return self.words[-1]
+
     def forward(self, vector: torch.Tensor) -> torch.Tensor:
         """Map (encoder width,) to (tokens, language width)."""
         detail = self.expand(torch.tanh(self.squeeze(standardize(vector)))) / _RANK

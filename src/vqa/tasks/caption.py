@@ -9,7 +9,7 @@ from vqa.features.movement import HEADINGS
 from vqa.features.plan import Window
 from vqa.features.video import VideoFeatures
 from vqa.hybrid import Hybrid, spread
-from vqa.language.prompts import CAPTION_REQUEST
+from vqa.language.prompts import CAPTION_REQUEST, Prompt
 from vqa.results import Span
 from vqa.tasks import clues
 from vqa.tasks.activity import lively_windows, with_fewer_keyframes
@@ -20,6 +20,7 @@ MAX_KEYFRAMES = 2  # As many as training shows.
 MAX_TOKENS = 32
 UNNAMED = "Something is in view."  # Stands in for an empty reply.
 
+_THING = re.compile(r"\ban? \w+")
 _WRITTEN_HEADING = re.compile(
     rf"(?:,? moving)? (?:{'|'.join(HEADINGS.values())}|from (?:left to right|right to left))(?=\W*$)"
     r"|, moving (?:in place|slightly)\b.*"
@@ -30,18 +31,36 @@ def caption(
     hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window], around: Sequence[Window] = ()
 ) -> str:
     """`around` holds `windows` and their neighbours, which show how the activity ends."""
-    language = hybrid.language
     lively = lively_windows(windows) or windows
     shown = with_fewer_keyframes(spread(lively, MAX_WINDOWS))
-    prefix = hybrid.prefix(features, shown, MAX_KEYFRAMES)
     opening = _gesture(hybrid, features, shown)
-    request = language.prompts.question(CAPTION_REQUEST) + language.prompts.text(opening and f" {opening}")
-    (rest,) = language.generate([prefix], request, MAX_TOKENS)
-    text = " ".join(re.split(r"(?<=[.!?])\s", f"{opening} {rest}")[0].split()) or UNNAMED
+    text = _write(hybrid, hybrid.prefix(features, shown, MAX_KEYFRAMES), opening)
+    if _names_what_is_absent(hybrid, features, shown, text):
+        text = _write(hybrid, hybrid.prefix(features, shown, MAX_KEYFRAMES, unfamiliar=True), opening)
     if hybrid.config.encoder and not opening:
         text = _with_heading(text, lively)
     activity = Span(lively[0].start, lively[-1].end)
     return changed_posture(hybrid, features, activity, around or windows, text) or text
+
+
+def _write(hybrid: Hybrid, prefix: Prompt, opening: str) -> str:
+    language = hybrid.language
+    request = language.prompts.question(CAPTION_REQUEST) + language.prompts.text(opening and f" {opening}")
+    (rest,) = language.generate([prefix], request, MAX_TOKENS)
+    return " ".join(re.split(r"(?<=[.!?])\s", f"{opening} {rest}")[0].split()) or UNNAMED
+
+
+def _names_what_is_absent(
+    hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window], text: str
+) -> bool:
+    """A learned action brings its nouns along, so a car that moves like a walker becomes "a person"."""
+    learned = set(_THING.findall(" ".join(hybrid.config.actions)))
+    pictures = features.keyframes(spread(list(dict.fromkeys(w.keyframe for w in windows)), MAX_KEYFRAMES))
+    return any(
+        max(clues.appearance(hybrid, pictures, thing)) < 0
+        for thing in _THING.findall(text.lower())
+        if thing in learned
+    )
 
 
 def _with_heading(text: str, windows: Sequence[Window]) -> str:
