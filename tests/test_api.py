@@ -49,6 +49,14 @@ def test_ask_answers_and_cites_the_span(demo):
         answer.text = "blue"
 
 
+def test_a_question_about_looks_does_not_wait_for_the_motion_encoder(demo_clip):
+    frames = np.stack([frame.pixels for frame in open_footage(demo_clip).frames_at([2.5, 2.7, 2.9, 3.1])])
+    stages = set()
+    with vqa.on_progress(lambda progress: stages.add(progress.stage)):
+        answer = vqa.open(frames, times=[0, 0.2, 0.4, 0.6]).ask("What colour is the car?")
+    assert "red" in answer.text.lower() and "Encoding motion" not in stages
+
+
 def test_direction_follows_the_motion_and_not_the_stills(demo_clip):
     frames = np.stack([frame.pixels for frame in open_footage(demo_clip).frames_at(np.arange(1, 5, 0.1))])
     choices = ["to the left", "to the right"]

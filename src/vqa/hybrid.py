@@ -55,19 +55,23 @@ class Hybrid:
     ) -> Prompt:
         """Lay out `windows` for the language model, showing at most so many of their keyframes.
 
-        With `unfamiliar`, their motion is shown as none of the learned actions.
+        With `unfamiliar`, their motion is shown as none of the learned actions, and is not encoded.
         """
         distinct = list(dict.fromkeys(window.keyframe for window in windows))
         times = spread(distinct, max_keyframes)
         unshown = dict(zip(times, features.keyframes(times), strict=True))
-        motion = features.motion(windows) if self.config.encoder else [None] * len(windows)
+        motion = features.motion(windows) if self.config.encoder and not unfamiliar else [None] * len(windows)
         glimpses = [
             self.glimpse(unshown.pop(window.keyframe, None), encoded, window.movement)
             for window, encoded in zip(windows, motion, strict=True)
         ]
-        if unfamiliar:
-            tokens = self.adapter.projector.unfamiliar
-            glimpses = [one if one.motion is None else replace(one, motion=tokens) for one in glimpses]
+        if self.config.encoder and unfamiliar:
+            glimpses = [
+                glimpse
+                if window.movement.still
+                else replace(glimpse, motion=self.adapter.projector.unfamiliar)
+                for glimpse, window in zip(glimpses, windows, strict=True)
+            ]
         return self.language.prompts.video(glimpses)
 
     def glimpse(self, keyframe: torch.Tensor | None, encoded: Encoded | None, movement: Movement) -> Glimpse:

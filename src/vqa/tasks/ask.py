@@ -17,7 +17,14 @@ from vqa.tasks import caption as captions
 from vqa.tasks import choices as matching
 from vqa.tasks import find, wording
 from vqa.tasks.activity import lively_windows, with_fewer_keyframes
-from vqa.tasks.questions import Kind, Request, asks_for_action, read_question
+from vqa.tasks.questions import (
+    Kind,
+    Request,
+    asks_for_action,
+    asks_for_direction,
+    asks_for_looks,
+    read_question,
+)
 from vqa.tasks.stretch import named_stretch
 from vqa.tasks.summarize import LONGEST, eventful, find_events, stretches
 
@@ -74,7 +81,9 @@ class _Inquiry:
             Kind.ORDER: self._order,
         }
         special = ways[request.kind](request) if request.kind in ways else None
-        return special or self._read(self._relevant(request.topic))
+        # Questions with no topic all share one prefix, which is worth more than a skipped encoder.
+        looks_only = bool(request.topic) and asks_for_looks(self.question)
+        return special or self._read(self._relevant(request.topic), looks_only)
 
     def _by_search(self, request: Request) -> _Reply | None:
         if not request.topic:
@@ -166,12 +175,12 @@ class _Inquiry:
         )
 
     def _relevant(self, topic: str) -> Sequence[Window]:
-        if not topic or len(self.windows) == 1:
-            return self.windows
         # Picking the scene needs no sharp edges, so it makes do with fewer keyframes.
         rough = with_fewer_keyframes(self.windows) if len(self.windows) > MAX_WINDOWS else self.windows
+        if not topic or len(rough) == 1:
+            return rough
         scene = self._best(rough, topic)
-        if not any(window.movement.two_way for window in scene):
+        if not (asks_for_direction(self.question) and any(window.movement.two_way for window in scene)):
             return scene
         # Where two things pass each other, the one asked about is best judged while it moves alone.
         closer = self._best([w for w in self.windows if scene[0].start <= w.start < scene[-1].end], topic)
@@ -181,13 +190,13 @@ class _Inquiry:
         best = find.score(self.hybrid, self.features, windows, topic).moments(0)[0]
         return [window for window in windows if window.overlap(best) > 0]
 
-    def _read(self, windows: Sequence[Window]) -> _Reply:
+    def _read(self, windows: Sequence[Window], looks_only: bool = False) -> _Reply:
         """Let the language model answer from what these windows show."""
         language = self.hybrid.language
         shown = spread(lively_windows(windows) or windows, MAX_WINDOWS)
         if not self.choices and asks_for_action(self.question) and len(shown) <= captions.MAX_WINDOWS:
             return captions.caption(self.hybrid, self.features, windows, self.windows), shown
-        prefix = self.hybrid.prefix(self.features, shown, MAX_KEYFRAMES)
+        prefix = self.hybrid.prefix(self.features, shown, MAX_KEYFRAMES, unfamiliar=looks_only)
         question = language.prompts.question(self.question, self.choices, self.history[-MAX_HISTORY:])
         if self.choices:
             return language.choose(prefix, question, self.choices), shown

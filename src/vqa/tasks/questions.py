@@ -74,6 +74,10 @@ _ASKS_FOR_ACTION = re.compile(
     r"|(?:is|was|does|did) (?:s?he|the (?:person|man|woman)) do(?:ing)?)"
     r"(?: (?:here|first|last|next|then|(?:before|after) .*))?"
 )
+_ASKS_FOR_LOOKS = re.compile(
+    r"(?:what|which) (?:colou?rs?|shape|brand|breed)\b.*|what .* (?:wear|wearing|holding|look like|made of|say)"
+    r"|what is (?:written|in|on|under|behind|next to) .*|how many \w+ (?:are|were) (?:in|on|at) .*"
+)
 _NAMES_NOTHING = re.compile(
     r"(?:\b(?:an?|the|its?|that|this|they|s?he|them|there|here|you|see|in|on|of|do|does|doing|done|happen\w*"
     r"|occurs?|go|going|takes?|place|last|video|clip|footage|scene|shown|about|camera|comes?|one|thing|event|action"
@@ -109,6 +113,15 @@ def read_question(question: str, history: Sequence[Answer] = ()) -> Request:
 def asks_for_action(question: str) -> bool:
     """Tell a question that a caption answers: "What happens next?", "What is he doing?"."""
     return bool(_ASKS_FOR_ACTION.fullmatch(_plain(question)))
+
+
+def asks_for_direction(question: str) -> bool:
+    return bool(re.search(r"\b(?:way|direction|left|right|up|down|heading|towards?)\b", _plain(question)))
+
+
+def asks_for_looks(question: str) -> bool:
+    """Tell a question that a still answers."""
+    return bool(_ASKS_FOR_LOOKS.fullmatch(_plain(question)))
 
 
 def _plain(question: str) -> str:
