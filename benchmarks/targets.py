@@ -61,6 +61,8 @@ class Targets:
             yield self._against_stock(group, name, 20)
             ours, kept = self._seconds(group, name), self._seconds("stock", f"{name}, prefix kept")
             yield Row(f"{name} ({MAIN.name})", ours, None, kept, "stock VLM, prefix kept")
+        ours, stock = self._seconds("search", "first find"), self._seconds("stock", "find")
+        yield Row(f"first find, after two questions ({MAIN.name})", ours, 20, stock, "stock VLM")
         ours, script = self._seconds("cli", "second vqa ask"), self._seconds("script", "stock script")
         yield Row(f"second `vqa ask`, new process ({MAIN.name})", ours, 4, script, "stock script")
 

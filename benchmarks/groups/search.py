@@ -11,6 +11,9 @@ def run(bench: Bench) -> None:
     model = loaded_model(bench)
     video = time_answer(bench, "first answer, names a thing", model, MAIN, "cold", questions.THING)
     time_answer(bench, "follow-up, names a thing", model, MAIN, "warm", questions.THING_AGAIN, video)
+    with bench.timed("first find", MAIN, "partial"):
+        video.find(questions.STILL_QUERY)
+    video.encode()
     with bench.timed("find", MAIN, "warm"):
         video.find(questions.QUERY)
     with bench.timed("caption", MAIN, "warm") as timing:

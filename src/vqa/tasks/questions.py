@@ -75,7 +75,8 @@ _ASKS_FOR_ACTION = re.compile(
     r"(?: (?:here|first|last|next|then|(?:before|after) .*))?"
 )
 _ASKS_FOR_LOOKS = re.compile(
-    r"(?:what|which) (?:colou?rs?|shape|brand|breed)\b.*|what .* (?:wear|wearing|holding|look like|made of|say)"
+    r"(?:what|which) (?:colou?rs?|shape|brand|breed)\b.*"
+    r"|what .* (?:wear|wearing|holding|look like|made of|say)"
     r"|what is (?:written|in|on|under|behind|next to) .*|how many \w+ (?:are|were) (?:in|on|at) .*"
 )
 _NAMES_NOTHING = re.compile(
