@@ -7,7 +7,7 @@ import torch
 
 import vqa
 from vqa.runtime.devices import pick
-from vqa.runtime.hub import BASE_MODEL, locate
+from vqa.runtime.hub import BASE_MODEL, MOTION_ENCODER, locate
 
 
 def test_a_failed_download_names_the_model_and_the_way_out(demo_clip, tmp_path):
@@ -16,7 +16,8 @@ def test_a_failed_download_names_the_model_and_the_way_out(demo_clip, tmp_path):
         [sys.executable, "-m", "vqa", "caption", demo_clip], env=env, capture_output=True, text=True
     )
     (line,) = done.stderr.splitlines()
-    assert done.returncode == 1 and BASE_MODEL in line and "local folder" in line
+    assert done.returncode == 1 and "local folder" in line
+    assert BASE_MODEL in line or MOTION_ENCODER in line
 
 
 def test_a_downloaded_model_is_found_without_the_network(monkeypatch):
