@@ -5,6 +5,7 @@ import os
 import sys
 import warnings
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import typer
@@ -13,7 +14,10 @@ from vqa.cli.meter import Meter
 from vqa.errors import VqaError, VqaWarning
 from vqa.runtime.progress import on_progress
 
-COMMANDS = ("demo", "ui", "ask", "find", "summarize", "caption", "info", "frame", "eval", "train", "cache")
+COMMANDS = (
+    "demo", "ui", "ask", "find", "summarize", "caption", "teach", "spot", "index", "search", "info", "frame",
+    "eval", "train", "pretrain", "cache",
+)  # fmt: skip
 INTERRUPTED = 130
 
 app = typer.Typer(
@@ -23,7 +27,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for name in COMMANDS:
-    app.command(name)(import_module(f"vqa.cli.{name}").command)
+    if find_spec(f"vqa.cli.{name}"):
+        app.command(name)(import_module(f"vqa.cli.{name}").command)
 
 
 def main() -> None:
