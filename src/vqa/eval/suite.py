@@ -1,22 +1,56 @@
-"""Synthetic benchmarks, drawn on the spot from a seed."""
+"""Benchmarks made on the spot from a seed: drawn, or cut from real labelled clips."""
 
+import re
+from collections.abc import Mapping
 from pathlib import Path
 from random import Random
 
-from vqa.errors import InputError
-from vqa.labels import LabelledEvent, LabelledVideo, Question, write_labels
+from vqa.errors import InputError, LabelsError
+from vqa.eval.suites import write_naming, write_pairs, write_spliced
+from vqa.labels import LabelledEvent, LabelledVideo, Question, read_labels, write_labels
 from vqa.media.write import write_video
 from vqa.runtime.progress import tracked
 from vqa.synth.suite import FPS, PAIR_MAKERS, draw_take
 
-SUITES = ("motion",)
+_DRAWN = ("motion",)
+_FROM_LABELS = {"pairs": write_pairs, "naming": write_naming, "spliced": write_spliced}
+SUITES = (*_DRAWN, *_FROM_LABELS)
 _PAIRS_PER_KIND = 4
+
+
+def with_suite(
+    suite: str, listed: Mapping[str, list[LabelledVideo]], folder: Path, seed: int = 0
+) -> dict[str, list[LabelledVideo]]:
+    """Return the sets to score, by name. A drawn suite joins those listed; any other replaces each."""
+    if suite not in SUITES:
+        raise InputError(f"unknown suite {suite!r}; choose from {', '.join(SUITES)}")
+    if suite in _DRAWN:
+        return {**listed, f"{suite} (synthetic)": read_labels(draw_suite(suite, folder, seed))}
+    if not listed:
+        raise InputError(f"the {suite} suite is made from labelled clips; name a labels file")
+    made = {}
+    for number, (name, videos) in enumerate(listed.items(), start=1):
+        title = re.sub(r"\W+", "-", Path(name).with_suffix("").as_posix())[-60:].strip("-")
+        path = folder / f"{suite}-{seed}" / f"{number}-{title}.jsonl"
+        try:
+            _FROM_LABELS[suite](videos, path, seed)
+        except LabelsError as error:
+            raise LabelsError(f"{name}: {error}") from error
+        made[f"{name} ({suite})"] = read_labels(path)
+    return made
+
+
+def pooled_name(suite: str | None) -> str:
+    """Name the table of all sets together, so that it too says what its videos are."""
+    if suite is None:
+        return "pooled"
+    return "pooled (partly synthetic)" if suite in _DRAWN else f"pooled ({suite})"
 
 
 def draw_suite(name: str, folder: Path, seed: int = 0) -> Path:
     """Draw a suite's videos under `folder`, and return its labels file."""
-    if name not in SUITES:
-        raise InputError(f"unknown suite {name!r}; choose from {', '.join(SUITES)}")
+    if name not in _DRAWN:
+        raise InputError(f"cannot draw a suite {name!r}; choose from {', '.join(_DRAWN)}")
     # The names say "synthetic" wherever they are reported, and one seed never overwrites another.
     title = f"synthetic-{name}-{seed}"
     random = Random(title)

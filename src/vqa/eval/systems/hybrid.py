@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
 
@@ -43,11 +43,15 @@ class Hybrid(Configured):
     encoder: str | None = None
     device: str | None = None
     min_score: float | None = Field(default=None, ge=0, le=1)
+    motion: Literal["zeroed", "other", "reversed"] | None = None
 
     @cached_property
     def _model(self) -> "Model":
         from vqa.api import load
+        from vqa.eval.systems.controls import load_control
 
+        if self.motion:
+            return load_control(self.motion, self.adapter, self.device, self.model, self.encoder)
         return load(adapter=self.adapter, device=self.device, model=self.model, encoder=self.encoder)
 
     @property
@@ -55,7 +59,8 @@ class Hybrid(Configured):
         return self._model.threshold if self.min_score is None else self.min_score
 
     def describe(self) -> dict[str, Any]:
-        return {**self._model.describe(), "min_score": self._min_score}
+        control = {"control": self.motion} if self.motion else {}
+        return {**self._model.describe(), "min_score": self._min_score, **control}
 
     def open(self, video: Path) -> HybridViewer:
         return HybridViewer(self._model.open(video), self._min_score)
