@@ -107,6 +107,12 @@ def test_a_question_that_an_edit_might_not_turn_round_is_left_out(clips, tmp_pat
         write_pairs([LabelledVideo(clips[0].video, questions=[Question(question, answer)])], tmp_path / "p")
 
 
+def test_two_questions_about_one_stretch_share_its_videos(clips, tmp_path):
+    questions = [Question(f"Which way does the {thing} go?", "up") for thing in ("square", "pattern")]
+    write_pairs([LabelledVideo(clips[2].video, questions=questions)], tmp_path / "pairs.jsonl")
+    assert [len(video.questions) for video in read_labels(tmp_path / "pairs.jsonl")] == [2, 2]
+
+
 def test_spliced_events_are_where_their_clips_are_and_absent_ones_are_nowhere(clips, tmp_path):
     write_spliced(clips, tmp_path / "spliced.jsonl")
     videos = read_labels(tmp_path / "spliced.jsonl")

@@ -42,6 +42,7 @@ def write_pairs(videos: Sequence[LabelledVideo], path: Path, seed: int = 0, most
         )
     random = Random(f"pairs {seed}")
     asked = []
+    groups: dict[Path, str] = {}  # Two questions about one stretch share its videos.
     for number, (kind, pair) in enumerate(tracked(pairs, "Editing pairs"), start=1):
         # Both get the same choices in the same order, so whatever ignores motion gets exactly half.
         choices = shuffled(list(pair.edits), random)
@@ -49,7 +50,8 @@ def write_pairs(videos: Sequence[LabelledVideo], path: Path, seed: int = 0, most
         for answer in shuffled(choices, random):
             video = recut(pair.edits[answer], size, path.with_suffix(""))
             question = Question(pair.question, answer, choices, kind)
-            asked.append(LabelledVideo(video, group=f"{kind}-{number}", questions=[question]))
+            group = groups.setdefault(video, f"{kind}-{number}")
+            asked.append(LabelledVideo(video, group=group, questions=[question]))
     write_labels(asked, path)
 
 
