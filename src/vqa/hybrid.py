@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +9,7 @@ import torch
 
 from vqa.adapters.adapter import Adapter
 from vqa.adapters.config import AdapterConfig
+from vqa.adapters.projector import Reading, summarize_window
 from vqa.adapters.sources import locate_source
 from vqa.encoders.motion import load_motion_encoder
 from vqa.encoders.protocol import Encoded, MotionEncoder
@@ -57,27 +57,33 @@ class Hybrid:
 
         With `unfamiliar`, their motion is shown as none of the learned actions, and is not encoded.
         """
-        distinct = list(dict.fromkeys(window.keyframe for window in windows))
-        times = spread(distinct, max_keyframes)
+        times = keyframe_times(windows, max_keyframes)
         unshown = dict(zip(times, features.keyframes(times), strict=True))
-        motion = features.motion(windows) if self.config.encoder and not unfamiliar else [None] * len(windows)
+        readings = [None] * len(windows) if unfamiliar else self.readings(features, windows)
         glimpses = [
-            self.glimpse(unshown.pop(window.keyframe, None), encoded, window.movement)
-            for window, encoded in zip(windows, motion, strict=True)
+            self.glimpse(unshown.pop(window.keyframe, None), reading, window.movement)
+            for window, reading in zip(windows, readings, strict=True)
         ]
-        if self.config.encoder and unfamiliar:
-            glimpses = [
-                glimpse
-                if window.movement.still
-                else replace(glimpse, motion=self.adapter.projector.unfamiliar)
-                for glimpse, window in zip(glimpses, windows, strict=True)
-            ]
         return self.language.prompts.video(glimpses)
 
-    def glimpse(self, keyframe: torch.Tensor | None, encoded: Encoded | None, movement: Movement) -> Glimpse:
+    def readings(self, features: VideoFeatures, windows: Sequence[Window]) -> Sequence[Reading | None]:
+        """Return what the projector makes of each window, or None where it has no motion to read."""
+        if not self.config.encoder:
+            return [None] * len(windows)
+        return [
+            encoded and self.read(encoded, window.movement)
+            for window, encoded in zip(windows, features.motion(windows), strict=True)
+        ]
+
+    def read(self, encoded: Encoded, movement: Movement) -> Reading:
+        return self.adapter.projector.read(summarize_window(encoded.vector, movement.measures()))
+
+    def glimpse(self, keyframe: torch.Tensor | None, reading: Reading | None, movement: Movement) -> Glimpse:
+        """Movement with no reading is shown as none of the learned actions."""
         if not self.config.encoder:
             return Glimpse(keyframe)
-        tokens = None if encoded is None else self.adapter.projector(torch.from_numpy(encoded.vector))
+        projector = self.adapter.projector
+        tokens = None if movement.still else projector(reading or projector.unfamiliar)
         return Glimpse(keyframe, tokens, movement.words())
 
     @property
@@ -104,11 +110,11 @@ class Hybrid:
 
     @property
     def tower_name(self) -> str:
-        return f"{revision_of(self._model_folder)} {self.compute}"
+        return revision_of(self._model_folder)
 
     @property
     def motion_name(self) -> str:
-        return f"{revision_of(self._encoder_folder)} {self.compute}"
+        return revision_of(self._encoder_folder)
 
     @property
     def _vlm(self) -> Any:
@@ -138,6 +144,10 @@ class Hybrid:
                 self._parts[name] = load()
             part: Part = self._parts[name]
             return part
+
+
+def keyframe_times(windows: Sequence[Window], count: int) -> list[float]:
+    return spread(list(dict.fromkeys(window.keyframe for window in windows)), count)
 
 
 def spread(items: Sequence[Part], count: int) -> list[Part]:

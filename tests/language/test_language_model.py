@@ -18,8 +18,10 @@ def test_packed_exchanges_score_as_they_would_alone(language):
     exchanges = [
         (prompts.question(text), prompts.reply(text[::-1])) for text in ("Who?", "What is that there?")
     ]
-    for exchange, packed in zip(exchanges, language.reply_losses(trunk, exchanges), strict=True):
-        assert torch.allclose(packed, language.reply_losses(trunk, [exchange])[0], atol=1e-4)
+    trees = [(trunk, exchanges), (trunk + trunk, exchanges[:1])]
+    for (own_trunk, own), losses in zip(trees, language.reply_losses(trees), strict=True):
+        for exchange, packed in zip(own, losses, strict=True):
+            assert torch.allclose(packed, language.reply_losses([(own_trunk, [exchange])])[0][0], atol=1e-4)
 
 
 def test_typed_special_tokens_stay_text(language):

@@ -10,7 +10,7 @@ from vqa.adapters.config import read_config
 from vqa.labels import LabelledVideo
 from vqa.training import train
 from vqa.training.phrases import write_phrases
-from vqa.training.recipe import split_by_group
+from vqa.training.split import split_by_group
 
 
 def test_training_lowers_the_loss_and_its_adapter_runs(tiny):
@@ -35,7 +35,7 @@ def test_missing_videos_are_refused_before_any_work(tmp_path):
 @given(st.lists(st.integers(0, 20), min_size=1), st.integers())
 def test_no_group_is_on_both_sides(groups, seed):
     videos = [LabelledVideo(Path(f"{number}.mp4"), str(group)) for number, group in enumerate(groups)]
-    fitting, held_out = split_by_group(videos, random.Random(seed))
+    fitting, held_out = split_by_group(videos, 0.15, random.Random(seed))
     assert fitting and len(fitting) + len(held_out) == len(videos)
     assert not {video.group for video in fitting} & {video.group for video in held_out}
 

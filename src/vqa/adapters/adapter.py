@@ -11,8 +11,8 @@ from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft
 from torch import nn
 
 from vqa.adapters.config import CONFIG_FILE, AdapterConfig
-from vqa.adapters.matcher import MOVEMENTS, Matcher
-from vqa.adapters.projector import Projector
+from vqa.adapters.matcher import Matcher, concepts
+from vqa.adapters.projector import MEASURES, Projector
 from vqa.errors import ModelError
 from vqa.runtime.files import write_atomically
 
@@ -27,22 +27,21 @@ class Adapter(nn.Module):
         lora = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=["q_proj", "v_proj", "down_proj"])
         self.decoder = get_peft_model(decoder, lora, autocast_adapter_dtype=not config.weights)
         if config.encoder:
-            self.projector = Projector(config.encoder.width, len(config.actions), width)
-            self.matcher = Matcher(width, len(MOVEMENTS) + len(config.actions) + len(config.gestures))
+            self.projector = Projector(config, config.encoder.width)
+            self.matcher = Matcher(width, len(concepts(config)))
         self.eval()
 
     def load(self, folder: Path) -> None:
-        path = folder / self.config.weights
-        try:
-            content = path.read_bytes()
-        except OSError as error:
-            raise ModelError(f"cannot read the adapter's weights {path}: {error.strerror}") from error
-        if _file_name(content) != path.name:
-            raise ModelError(f"{path} is damaged: its content does not match the digest in its name")
-        weights = safetensors.torch.load(content)
-        for name, wanted in self._weights().items():
+        weights = read_weights(folder, self.config)
+        for name, wanted in self.weights().items():
             if name not in weights or weights[name].shape != wanted.shape:
-                raise ModelError(f"{path} does not fit its config or base model: it lacks a matching {name}")
+                raise ModelError(
+                    f"{folder / self.config.weights} does not fit its config or base model: "
+                    f"it lacks a matching {name}"
+                )
+        self.set_weights(weights)
+
+    def set_weights(self, weights: dict[str, torch.Tensor]) -> None:
         self.load_state_dict(weights, strict=False)
         set_peft_model_state_dict(
             self.decoder, {name: value for name, value in weights.items() if "lora_" in name}
@@ -53,7 +52,7 @@ class Adapter(nn.Module):
         content = safetensors.torch.save(
             {
                 name: value.detach().to("cpu", torch.bfloat16).contiguous()
-                for name, value in self._weights().items()
+                for name, value in self.weights().items()
             }
         )
         config = self.config.model_copy(update={"weights": _file_name(content)})
@@ -63,9 +62,25 @@ class Adapter(nn.Module):
             with suppress(OSError):
                 old.unlink()
 
-    def _weights(self) -> dict[str, torch.Tensor]:
+    def weights(self) -> dict[str, torch.Tensor]:
         own = {name: value for name, value in self.state_dict().items() if not name.startswith("decoder.")}
         return own | get_peft_model_state_dict(self.decoder, save_embedding_layers=False)
+
+
+def read_weights(folder: Path, config: AdapterConfig) -> dict[str, torch.Tensor]:
+    """Return an adapter's weights in the newest format."""
+    path = folder / config.weights
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise ModelError(f"cannot read the adapter's weights {path}: {error.strerror}") from error
+    if _file_name(content) != path.name:
+        raise ModelError(f"{path} is damaged: its content does not match the digest in its name")
+    weights = safetensors.torch.load(content)
+    if config.format_version == 1 and (name := "projector.recognize.weight") in weights:
+        weights[name] = nn.functional.pad(weights[name], (0, MEASURES))
+        weights["projector.memory"] = weights[name][:0]
+    return weights
 
 
 def _file_name(content: bytes) -> str:

@@ -23,6 +23,11 @@ class Source(Settings, frozen=True):
     revision: str
     kind: str
     width: int
+    digest: str = ""  # Of its weights, wherever they lie. Format 1 has none.
+
+    def is_same(self, other: "Source") -> bool:
+        digests = {self.digest, other.digest} - {""}
+        return (self.kind, self.width) == (other.kind, other.width) and len(digests) < 2
 
 
 class Calibration(Settings, frozen=True):
@@ -30,17 +35,22 @@ class Calibration(Settings, frozen=True):
 
     appearance: float = 1.0
     action: float = 0.0
+    rival: float = 0.0
     movement: float = 0.0
     bias: float = 0.0
 
 
 class AdapterConfig(Settings, frozen=True):
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2
     weights: str = Field(default="", pattern=r"^(weights-[0-9a-f]+\.safetensors)?$")
     base_model: Source
     encoder: Source | None  # None for an adapter that reads keyframes alone.
     sampling: Sampling
     lora_rank: int = 16
+    # These three default to what format 1 had.
+    detail_rank: int = 32  # Of the projector's path for what its actions miss.
+    reads_pace: bool = False
+    remembered: int = 0  # Training windows kept, so that further training does not forget them.
     actions: tuple[str, ...] = ()  # The labels that the projector learned.
     gestures: dict[str, tuple[int, ...]] = Field(default_factory=dict)  # Groups of the encoder's own classes.
     calibration: Calibration = Calibration()

@@ -3,9 +3,16 @@
 import torch
 from torch import nn
 
+from vqa.adapters.config import AdapterConfig
+
 # What the track can check. A query may also name a learned action or one of the encoder's gestures.
 MOVEMENTS = ("moving", "resting", "travelling", "fast", "slow", "left", "right", "up", "down")
 _HIDDEN = 192
+
+
+def concepts(config: AdapterConfig) -> list[str]:
+    """Return what each of the matcher's outputs stands for."""
+    return [*MOVEMENTS, *config.actions, *config.gestures]
 
 
 class Matcher(nn.Module):

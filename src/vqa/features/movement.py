@@ -28,6 +28,7 @@ class Movement:
     speed: float  # picture widths a second, whichever way
     sweep: tuple[float, ...]  # picture widths or heights covered towards each of DIRECTIONS
     camera: tuple[float, float]  # how far it turns to the right, and tilts down
+    seconds: float = 2.0
 
     @classmethod
     def of(cls, steps: Floats, seconds: float) -> "Movement":
@@ -44,6 +45,7 @@ class Movement:
             speed=float(np.hypot(left + right, up + down)),
             sweep=tuple(speed * seconds for speed in (left, right, up, down)),
             camera=(mean[Column.CAMERA_X] * seconds, mean[Column.CAMERA_Y] * seconds),
+            seconds=seconds,
         )
 
     @property
@@ -78,6 +80,18 @@ class Movement:
     def pace(self) -> str | None:
         return "fast" if self.speed > FAST else "slowly" if self.speed < SLOW else None
 
+    def measures(self) -> Floats:
+        """Return what an encoder cannot know from frames without times, each between about -2 and 2."""
+        left, right, up, down = self.sweep
+        x, y = self.heading
+        # A subject's size goes as the root of the area that it changes.
+        sizes_a_second = abs(x) / self.seconds / math.sqrt(self.changed + 0.01)
+        logs = np.log(
+            [self.seconds / 2, self.changed * 10 + 0.02, self.speed * 4 + 0.1, sizes_a_second + 0.2]
+        )
+        reaches = [abs(x), y, abs(y), min(left, right), min(up, down), math.hypot(*self.camera)]
+        return np.concatenate([logs, 2 * np.tanh(4 * np.array(reaches))], dtype=np.float32)
+
     def words(self) -> str:
         if self.still:
             return "still"
@@ -87,6 +101,11 @@ class Movement:
 
 
 STILL = Movement(0.0, 0.0, (0.0,) * 4, (0.0, 0.0))
+
+
+def heading_clause(direction: str) -> str:
+    """Return how a caption ends when its subject crosses the picture."""
+    return f", moving {HEADINGS[direction]}."
 
 
 def _direction(x: float, y: float) -> str | None:

@@ -4,10 +4,11 @@ import hashlib
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 import torch
+from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 from transformers import DynamicCache
 
@@ -19,6 +20,7 @@ LOOP = 4  # Tokens: a phrase this long, said twice, means that the model is stuc
 
 Past = list[tuple[torch.Tensor, torch.Tensor]]  # Per layer, keys and values: (1, heads, tokens, width).
 Exchange = tuple[list[int], list[int]]  # A question's ids, and its reply's.
+Tree = tuple[Prompt, Sequence[Exchange]]  # A trunk, and the exchanges that each follow it.
 
 
 class LanguageModel:
@@ -96,34 +98,43 @@ class LanguageModel:
         ordered = sorted(choices)
         exchanges = [(question[-1:], self.prompts.reply(choice)) for choice in ordered]
         with self._turn(adapted=True):
-            losses = self.reply_losses(list(question[:-1]), exchanges, self._resume([prefix], adapted=True))
+            (losses,) = self.reply_losses(
+                [([*question[:-1]], exchanges)], self._resume([prefix], adapted=True)
+            )
         return ordered[int(torch.stack([loss.sum() for loss in losses]).argmin())]
 
     def reply_losses(
-        self, trunk: Prompt, exchanges: Sequence[Exchange], cache: DynamicCache | None = None
-    ) -> list[torch.Tensor]:
-        """Return each reply's loss per token. In one pass, exchanges see the trunk but not each other."""
-        rows = [self.embed(trunk), *(self.embed(question + reply) for question, reply in exchanges)]
-        lengths = [len(row) for row in rows]
+        self, trees: Sequence[Tree], cache: DynamicCache | None = None
+    ) -> list[list[torch.Tensor]]:
+        """Return each reply's loss per token. In one pass, exchanges see their trunk but not each other."""
         seen = cache.get_seq_length() if cache is not None else 0
-        owner = torch.repeat_interleave(torch.tensor([seen + lengths[0], *lengths[1:]]))
-        visible = ((owner[:, None] == owner) | (owner == 0)).tril()[seen:].to(self._device)
+        rows, owners, places, wanted = [], [], [], []
+        for number, (trunk, exchanges) in enumerate(trees):
+            rows.append(self.embed([*trunk, *chain.from_iterable(q + reply for q, reply in exchanges)]))
+            lengths = [len(question) + len(reply) for question, reply in exchanges]
+            end = len(rows[-1]) - sum(lengths)
+            owners.append(torch.repeat_interleave(torch.tensor([seen + end, *lengths])))
+            for length, (_, reply) in zip(lengths, exchanges, strict=True):
+                end += length
+                places += [(number, place) for place in range(end - len(reply) - 1, end - 1)]
+                wanted += reply
+        owner = pad_sequence(owners, batch_first=True, padding_value=-1).to(self._device)
+        visible = ((owner[:, :, None] == owner[:, None]) | (owner[:, None] == 0)).tril()[:, seen:]
         hidden = self.decoder(
-            inputs_embeds=torch.cat(rows)[None],
-            attention_mask=visible[None, None],
-            position_ids=visible.sum(-1)[None] - 1,
+            inputs_embeds=pad_sequence(rows, batch_first=True),
+            attention_mask=visible[:, None],
+            position_ids=visible.sum(-1) - 1,
             cache=cache,
             use_cache=cache is not None,
-        ).last_hidden_state[0]
-        replies = [reply for _, reply in exchanges]
-        states = [
-            part[-len(reply) - 1 : -1] for part, reply in zip(hidden.split(lengths)[1:], replies, strict=True)
-        ]
-        wanted = torch.tensor([token for reply in replies for token in reply], device=self._device)
-        losses = torch.nn.functional.cross_entropy(
-            self._head(torch.cat(states)).float(), wanted, reduction="none"
-        )
-        return list(losses.split([len(reply) for reply in replies]))
+        ).last_hidden_state
+        logits = self._head(hidden[tuple(torch.tensor(places).T)]).float()
+        losses = cross_entropy(logits, torch.tensor(wanted, device=self._device), reduction="none")
+        parts = iter(losses.split([len(reply) for _, exchanges in trees for _, reply in exchanges]))
+        return [[next(parts) for _ in exchanges] for _, exchanges in trees]
+
+    def forget_prefixes(self) -> None:
+        """Call it when the adapter's weights have changed."""
+        self._prefixes.clear()
 
     @contextmanager
     def _turn(self, adapted: bool) -> Iterator[None]:

@@ -14,6 +14,7 @@ from vqa.results import Answer
 Prompt = list[int | torch.Tensor]  # Token ids, and (tokens, width) embeddings.
 
 CAPTION_REQUEST = "What happens? Answer in one short sentence."
+SHOWS = 'Does this picture show "{}"? Answer yes or no.'
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class Prompts:
         return ids + self.text((" " if history else "") + question + options) + self._to_assistant
 
     def shows(self, query: str) -> list[int]:
-        return self.question(f'Does this picture show "{query}"? Answer yes or no.')
+        return self.question(SHOWS.format(query))
 
     def reply(self, text: str) -> list[int]:
         return [*self.text(f" {text}"), self.end_of_turn]

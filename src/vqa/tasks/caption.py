@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vqa.features.movement import HEADINGS
+from vqa.features.movement import HEADINGS, heading_clause
 from vqa.features.plan import Window
 from vqa.features.video import VideoFeatures
-from vqa.hybrid import Hybrid, spread
+from vqa.hybrid import Hybrid, keyframe_times, spread
 from vqa.language.prompts import CAPTION_REQUEST, Prompt
 from vqa.results import Span
 from vqa.tasks import clues
@@ -55,7 +55,7 @@ def _names_what_is_absent(
 ) -> bool:
     """A learned action brings its nouns along, so a car that moves like a walker becomes "a person"."""
     learned = set(_THING.findall(" ".join(hybrid.config.actions)))
-    pictures = features.keyframes(spread(list(dict.fromkeys(w.keyframe for w in windows)), MAX_KEYFRAMES))
+    pictures = features.keyframes(keyframe_times(windows, MAX_KEYFRAMES))
     return any(
         max(clues.appearance(hybrid, pictures, thing)) < 0
         for thing in _THING.findall(text.lower())
@@ -71,7 +71,7 @@ def _with_heading(text: str, windows: Sequence[Window]) -> str:
     stem = _WRITTEN_HEADING.sub("", text).rstrip(".!?")
     if len(directions) != 1 or muddled or any(window.new_shot for window in windows[1:]):
         return f"{stem}."
-    return f"{stem}, moving {HEADINGS[str(directions.pop())]}."
+    return stem + heading_clause(str(directions.pop()))
 
 
 def _gesture(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]) -> str:

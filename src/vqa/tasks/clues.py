@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from vqa.adapters.matcher import MOVEMENTS
+from vqa.adapters.projector import Reading
 from vqa.encoders.protocol import Encoded
 from vqa.features.movement import CROSSING, DIRECTIONS, FAST, LEAST_TRAVEL, Movement
 from vqa.hybrid import Hybrid
@@ -35,15 +36,20 @@ def concepts_asked(hybrid: Hybrid, query: str) -> tuple[np.ndarray, np.ndarray]:
     return asked[: len(MOVEMENTS)], named / max(1.0, named.sum())
 
 
-@torch.no_grad()
-def action_evidence(hybrid: Hybrid, encoded: Encoded | None) -> np.ndarray:
-    """Return about -0.5 to 1 for each action and gesture. Unfamiliar footage counts against none."""
+def action_evidence(hybrid: Hybrid, encoded: Encoded | None, reading: Reading | None) -> np.ndarray:
+    """Return (2, actions + gestures): support of -0.5 to 1, and -1 to 0 for a rival action's lead.
+
+    Unfamiliar footage counts against none.
+    """
     config = hybrid.config
-    if encoded is None:
-        return np.full(len(config.actions) + len(config.gestures), -0.5)
-    chances = hybrid.adapter.projector.chances(torch.from_numpy(encoded.vector)).numpy()[:-1]
-    gestures = gesture_chances(hybrid, encoded)
-    return np.concatenate([1.5 * np.sqrt(chances) - 0.5 * chances.sum(), 1.25 * np.sqrt(gestures) - 0.25])
+    evidence = np.zeros((2, len(config.actions) + len(config.gestures)))
+    if encoded is None or reading is None:
+        evidence[0] = -0.5
+        return evidence
+    chances, gestures = reading.actions.numpy()[:-1], gesture_chances(hybrid, encoded)
+    evidence[0] = [*1.5 * np.sqrt(chances) - 0.5 * chances.sum(), *1.25 * np.sqrt(gestures) - 0.25]
+    evidence[1, : len(chances)] = np.sqrt(chances) - np.sqrt(chances.max(initial=0))
+    return evidence
 
 
 def gesture_chances(hybrid: Hybrid, encoded: Encoded) -> np.ndarray:

@@ -28,8 +28,9 @@ def score(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window], qu
         moves = np.array([clues.movement_evidence(window.movement, lively) for window in windows])
         odds += weights.movement * moves @ movements
         if actions.sum() > NAMES_AN_ACTION:
-            acts = np.array([clues.action_evidence(hybrid, encoded) for encoded in features.motion(windows)])
-            odds += weights.action * acts @ actions
+            motion = zip(features.motion(windows), hybrid.readings(features, windows), strict=True)
+            acts = np.array([clues.action_evidence(hybrid, *seen) for seen in motion])
+            odds += acts @ actions @ [weights.action, weights.rival]
     scored = zip(windows, expit(odds).tolist(), strict=True)
     return Curve(
         query,

@@ -15,7 +15,7 @@ from vqa.tasks.activity import GLANCE, lively_windows
 
 # Each posture, and how one gets into it. Two pictures cannot tell whether that was meant.
 CHANGES = {"standing": "stands up", "sitting": "sits down", "lying down": "falls or lies down"}
-_PERSON = re.compile(r"\b(?:person|man|woman|boy|girl|child|someone)\b", re.IGNORECASE)
+PERSON = re.compile(r"\b(?:person|man|woman|boy|girl|child|people|someone)\b", re.IGNORECASE)
 
 
 def changed_posture(
@@ -23,7 +23,7 @@ def changed_posture(
 ) -> str | None:
     """Return a caption in place of `said`, if a person ends a brief activity in another posture."""
     during = [window for window in around if window.overlap(activity) > 0]
-    if not _PERSON.search(said) or activity.duration > GLANCE or any(w.new_shot for w in during[1:]):
+    if not PERSON.search(said) or activity.duration > GLANCE or any(w.new_shot for w in during[1:]):
         return None
     later = [window for window in around if activity.end <= window.start < activity.end + GLANCE]
     goes_on = later and not later[0].new_shot

@@ -4,161 +4,146 @@ Keyframes, motion tokens and movement are often drawn from different clips. The 
 depends on one of them alone, which teaches the model what to trust for what.
 """
 
-import random
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from random import Random
 
 import torch
 
-from vqa.features.movement import DIRECTIONS, HEADINGS, STILL, Movement
+from vqa.adapters.config import AdapterConfig
+from vqa.features.movement import DIRECTIONS, STILL, Movement, heading_clause
 from vqa.language.prompts import CAPTION_REQUEST
-from vqa.training.phrases import LEXICON, is_everyday
+from vqa.tasks.posture import PERSON
+from vqa.training import turns as writing
+from vqa.training.copies import Truth
+from vqa.training.phrases import is_everyday
 from vqa.training.samples import Sample, View
+from vqa.training.turns import Turn
 
-_PERSON = re.compile(r"\b(person|man|woman|boy|girl|child|people|someone)\b")
+RECOGNISED = 0.3  # The chance that the motion tokens must give an action, for a caption to name it.
+_RESTING = View(STILL, None, Truth(None))
 
-
-@dataclass(frozen=True)
-class Turn:
-    question: str
-    reply: str
-    choices: Sequence[str] = ()
+Shown = tuple[torch.Tensor | None, View]  # A window's keyframe, if it is shown, and its motion.
 
 
 @dataclass(frozen=True)
 class Lesson:
-    windows: list[tuple[torch.Tensor | None, View]]  # each one's keyframe, if it is shown
+    windows: list[Shown]
     turns: list[Turn]
 
 
 class LessonWriter:
-    def __init__(self, samples: Sequence[Sample], sees_motion: bool, rng: random.Random) -> None:
+    """`remembered` holds windows of actions that were learned before, and have no clips here."""
+
+    def __init__(self, samples: Sequence[Sample], config: AdapterConfig, remembered: Sequence[View]) -> None:
         self._samples = samples
-        self._sees_motion = sees_motion
-        self._rng = rng
+        self._config = config
+        self._labelled = [sample for sample in samples if sample.label]
+        self._described = [sample for sample in samples if not sample.label]
         self._labels = sorted({sample.label for sample in samples if sample.label})
-        views = [view for sample in samples for view in sample.views if view.encoded]
-        self._everyday = [view for view in views if view.label and is_everyday(view.label)]
-        self._scene_bound = [view for view in views if view.label and not is_everyday(view.label)]
-        self._unfamiliar = [view for view in views if not view.label]
+        views = [view for sample in samples for view in sample.views if view.reading]
+        views = [view for view in (*views, *remembered) if view.truth.pace == "normal"]
+        named = [(view, view.truth.label) for view in views if view.truth.label]
+        self._everyday = [view for view, label in named if is_everyday(label) and self._names(view)]
+        self._scene_bound = [view for view, label in named if not is_everyday(label)]
+        self._unfamiliar = [view for view in views if not view.truth.label]
 
-    def write(self) -> Lesson:
-        rng = self._rng
-        sample = rng.choice(self._samples)
-        view, action = self._pair(sample)
-        caption = _sentence(action or self._open_caption(sample))
+    def write(self, rng: Random) -> Lesson:
+        if self._labelled and rng.random() < 0.1:
+            return self._spliced(rng)
+        # Captioned clips are few, and all that is said outside the closed list of labels.
+        sample = rng.choice(self._described if self._described and rng.random() < 0.1 else self._samples)
+        view, action = self._pair(sample, rng)
+        caption = writing.sentence(action or _open_caption(sample, rng))
         turns = [Turn(CAPTION_REQUEST, self._with_heading(caption, view.movement))] if caption else []
-        extras = [
-            Turn(question, reply)
-            for question, reply in sample.stock_replies.items()
-            if question != CAPTION_REQUEST
-        ]
-        extras += self._action_turns(action or sample.label, caption)
-        if sample.source.questions and not sample.label:
-            asked = rng.choice(sample.source.questions)
-            extras.append(Turn(asked.question, asked.answer, asked.choices or ()))
+        extras = [Turn(*pair) for pair in sample.stock_replies.items() if pair[0] != CAPTION_REQUEST]
+        extras += [writing.about_action(caption, rng)] if caption else []
         turns += rng.sample(extras, min(2, len(extras)))
-        if self._sees_motion:
-            turns.append(self._movement_turn(view.movement))
-        return Lesson(self._windows(sample, view), turns)
+        own = any(view is other for other in sample.views)
+        if label := action or (view.truth.label if own else None):
+            turns += writing.about_label(label, self._labels, rng)
+        elif own and sample.descriptions:
+            absent = [*sample.source.absent, *rng.choice(self._samples).descriptions]
+            turns += writing.about_presence(sample.descriptions, absent, rng)
+        if not sample.label:
+            asked = rng.sample(sample.source.questions, min(2, len(sample.source.questions)))
+            turns += [Turn(one.question, one.answer, one.choices or ()) for one in asked]
+        if self._config.encoder:
+            turns.append(writing.about_movement(view.movement, view.truth, rng))
+        return Lesson(_windows(sample, view, rng), turns)
 
-    def _open_caption(self, sample: Sample) -> str:
-        """Return a caption from outside the closed list of labels, if there is one."""
-        # What the stock model adds after a comma is mostly invented.
-        stock = sample.stock_replies.get(CAPTION_REQUEST, "").partition(",")[0]
-        if sample.descriptions and (not stock or (not sample.label and self._rng.random() < 0.6)):
-            return self._rng.choice(sample.descriptions)
-        return stock
+    def _spliced(self, rng: Random) -> Lesson:
+        """Two stretches end to end, in either order. The prompt never marks a cut, so none is a clue."""
+        one = rng.choice(self._labelled)
+        # One scene on both sides, played backwards or at another speed, leaves only motion to go by.
+        other = one if rng.random() < 0.5 and len(one.views) > 1 else rng.choice(self._labelled)
+        pairs = [
+            (first, second)
+            for first in one.views
+            for second in other.views
+            if writing.can_be_ordered(first.truth, second.truth)
+        ]
+        if not pairs:
+            return Lesson([], [])
+        views = rng.choice(pairs)
+        windows: list[Shown] = [(one.keyframes[0], views[0]), (other.keyframes[0], views[1])]
+        rng.shuffle(windows)
+        return Lesson(windows, writing.about_order(windows[0][1].truth, windows[1][1].truth, rng))
 
-    def _pair(self, sample: Sample) -> tuple[View, str | None]:
+    def _pair(self, sample: Sample, rng: Random) -> tuple[View, str | None]:
         """Return the motion to show with this sample's picture, and the action that a caption should name."""
-        rng = self._rng
-        shows_person = _PERSON.search(sample.stock_replies.get(CAPTION_REQUEST, ""))
         draw = rng.random()
         if draw < 0.15 and self._everyday:
             view = rng.choice(self._everyday)
-            return view, view.label if shows_person else None
-        if draw < 0.6:
-            donors = self._scene_bound if draw < 0.3 else self._unfamiliar
-            donor = rng.choice(donors or sample.views)
-            movement = self._drawn_movement()
-            view = View(movement, None if movement.still else donor.encoded, None)
-            return view, sample.label if donor.label == sample.label and view.encoded else None
+            shows_person = PERSON.search(sample.stock_replies.get(CAPTION_REQUEST, ""))
+            return view, view.truth.label if shows_person else None
+        if draw < 0.4 and self._config.encoder:
+            donor = rng.choice((self._scene_bound if draw < 0.25 else self._unfamiliar) or sample.views[:1])
+            view = replace(donor, movement=_drawn_movement(rng), truth=Truth(None))
+            fits = donor.truth.label == sample.label and not view.movement.still
+            return view, sample.label if fits else None
         view = rng.choice(sample.views)
-        return view, view.label
+        return view, view.truth.label if self._names(view) else None
 
-    def _drawn_movement(self) -> Movement:
-        rng = self._rng
-        if rng.random() < 0.12:
-            return STILL
-        way = rng.choice(DIRECTIONS)
-        reach, pan = rng.choice([0.15, 0.6, 0.6]), rng.choice([0, 0, 0, 0, 0.1])
-        turn = rng.choice([(-pan, 0.0), (pan, 0.0), (0.0, -pan), (0.0, pan)])
-        return Movement(
-            0.05, rng.choice([0.05, 0.25, 0.7]), tuple(reach * (name == way) for name in DIRECTIONS), turn
-        )
-
-    def _windows(self, sample: Sample, view: View) -> list[tuple[torch.Tensor | None, View]]:
-        rng = self._rng
-        views = [view] * rng.choice([1, 1, 2, 3])
-        if rng.random() < 0.25 and not view.movement.still:
-            aside = rng.choice(
-                [View(STILL, None, None), replace(view, movement=replace(STILL, changed=0.01, speed=0.2))]
-            )
-            views.insert(rng.randint(0, len(views)), aside)
-        keyframes = sample.keyframes[: len(views)]
-        return list(zip([*keyframes, *[None] * (len(views) - len(keyframes))], views, strict=True))
+    def _names(self, view: View) -> bool:
+        """Tell whether the motion tokens support the view's label. Without them, the picture must."""
+        actions, label = self._config.actions, view.truth.label
+        if label not in actions:
+            return True
+        return view.reading is not None and bool(view.reading.actions[actions.index(label)] > RECOGNISED)
 
     def _with_heading(self, caption: str, movement: Movement) -> str:
         direction = movement.direction
-        if not (self._sees_motion and direction and movement.crosses) or caption.endswith(f" {direction}."):
+        if not (self._config.encoder and direction and movement.crosses) or caption.endswith(
+            f" {direction}."
+        ):
             return caption
-        return f"{caption[:-1]}, moving {HEADINGS[direction]}."
-
-    def _action_turns(self, label: str | None, caption: str) -> list[Turn]:
-        rng = self._rng
-        turns = [Turn(rng.choice(LEXICON["questions"]["action"]), caption)] if caption else []
-        if label and len(self._labels) > 1:
-            alike = [
-                other for other in self._labels if is_everyday(other) == is_everyday(label) and other != label
-            ]
-            choices = [label, *rng.sample(alike, min(len(alike), rng.randint(1, 2)))]
-            turns.append(Turn(rng.choice(LEXICON["questions"]["action"]), label, choices))
-        return turns
-
-    def _movement_turn(self, movement: Movement) -> Turn:
-        rng = self._rng
-        topic = "camera" if rng.random() < (0.5 if movement.camera_direction else 0.05) else "direction"
-        if movement.pace and not movement.still and rng.random() < 0.3:
-            topic = "pace"
-        subject = rng.choice(LEXICON["people"] + LEXICON["things"])
-        question = rng.choice(LEXICON["questions"][topic]).replace("_", subject)
-        if topic == "pace":
-            words = {pace: rng.choice(ways) for pace, ways in LEXICON["paces"].items()}
-            reply = words["fast" if movement.pace == "fast" else "slow"]
-            return (
-                Turn(question, reply, list(words.values()))
-                if rng.random() < 0.7
-                else Turn(question, _sentence(reply))
-            )
-        direction = movement.camera_direction if topic == "camera" else movement.direction
-        if direction is None:
-            return Turn(
-                question,
-                "It stays still." if topic == "camera" or movement.still else "It stays in one place.",
-            )
-        if rng.random() < 0.35:
-            return Turn(question, _sentence(HEADINGS[direction]))
-        style = rng.randrange(len(LEXICON["directions"][direction]))
-        opposite = DIRECTIONS[DIRECTIONS.index(direction) ^ 1]
-        offered = DIRECTIONS if rng.random() < 0.3 else (direction, opposite)
-        return Turn(
-            question,
-            LEXICON["directions"][direction][style],
-            [LEXICON["directions"][way][style] for way in offered],
-        )
+        return caption[:-1] + heading_clause(direction)
 
 
-def _sentence(text: str) -> str:
-    return text and text[0].upper() + text[1:].rstrip(".") + "."
+def _open_caption(sample: Sample, rng: Random) -> str:
+    """Return a caption from outside the closed list of labels, if there is one."""
+    # What the stock model adds after a comma is mostly invented.
+    stock = sample.stock_replies.get(CAPTION_REQUEST, "").partition(",")[0]
+    if sample.descriptions and (not stock or (not sample.label and rng.random() < 0.5)):
+        return rng.choice(sample.descriptions)
+    return stock
+
+
+def _drawn_movement(rng: Random) -> Movement:
+    if rng.random() < 0.15:
+        return STILL
+    way = rng.choice(DIRECTIONS)
+    reach, pan = rng.choice([0.15, 0.6, 0.6]), rng.choice([0, 0, 0, 0, 0.1])
+    turn = rng.choice([(-pan, 0.0), (pan, 0.0), (0.0, -pan), (0.0, pan)])
+    sweep = tuple(reach * (name == way) for name in DIRECTIONS)
+    return Movement(0.05, rng.choice([0.05, 0.25, 0.7]), sweep, turn)
+
+
+def _windows(sample: Sample, view: View, rng: Random) -> list[Shown]:
+    views = [view] * rng.choice([1, 1, 2, 3, 4])
+    if rng.random() < 0.25 and not view.movement.still:
+        stirring = replace(view, movement=replace(STILL, changed=0.01, speed=0.2))
+        views.insert(rng.randint(0, len(views)), rng.choice([_RESTING, stirring]))
+    keyframes = sample.keyframes[: len(views)]
+    return list(zip([*keyframes, *[None] * (len(views) - len(keyframes))], views, strict=True))

@@ -1,23 +1,31 @@
 """Teach the matcher which movements, actions and gestures a query asks for."""
 
-import random
+from collections.abc import Sequence
+from random import Random
 
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from vqa.adapters.matcher import MOVEMENTS
+from vqa.adapters.matcher import concepts
 from vqa.hybrid import Hybrid
 from vqa.runtime.progress import tracked
 from vqa.training.phrases import write_phrases
 
 BATCH = 64
 EPOCHS = 25
+PHRASES = 3000
+PHRASES_TO_CONTINUE = 500  # And some more for each new action.
 
 
-def fit_matcher(hybrid: Hybrid, phrase_count: int, rng: random.Random) -> None:
+def fit_matcher(hybrid: Hybrid, known: Sequence[str] | None, count: int | None, rng: Random) -> None:
+    """`known` lists the actions of a matcher that was trained before."""
     config, matcher = hybrid.config, hybrid.adapter.matcher
-    names = [*MOVEMENTS, *config.actions, *config.gestures]
-    phrases = sorted(write_phrases(config.actions, phrase_count, rng), key=lambda phrase: len(phrase.text))
+    new = [action for action in config.actions if known is not None and action not in known]
+    if known is not None and not new:
+        return
+    count = count or (PHRASES_TO_CONTINUE + 20 * len(new) if new else PHRASES)
+    phrases = sorted(write_phrases(config.actions, count, rng, new), key=lambda phrase: len(phrase.text))
+    names = concepts(config)
     wanted = torch.tensor([[float(name in phrase.concepts) for name in names] for phrase in phrases])
     states = [
         state

@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 LEXICON = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text(encoding="utf-8"))
@@ -43,14 +44,40 @@ def split_label(label: str) -> tuple[str, str]:
     return (match[1], match[2]) if match else ("", label)
 
 
+@cache
 def is_everyday(label: str) -> bool:
     """Tell an action that can happen anywhere, such as walking, from one that comes with its own scene."""
-    return any(verbs["say"][0] == _base_form(label) for verbs in LEXICON["verbs"])
+    return _base_form(label) in LEXICON["everyday"]
 
 
-def write_phrases(actions: Sequence[str], count: int, rng: random.Random) -> list[Phrase]:
+def opposite(label: str) -> str | None:
+    """Return the label that is true of the same footage played backwards, if there is one."""
+    subject, rest = split_label(label)
+    for one, other in LEXICON["opposites"]:
+        if rest in (one, other):
+            return f"{subject} {other if rest == one else one}".strip()
+    return None
+
+
+def reworded(labels: Sequence[str], rng: random.Random) -> list[str]:
+    """Say all of the labels in one of the ways in which choices are written."""
+    style, subject = rng.randrange(6), rng.choice(LEXICON["people"])
+    said = []
+    for label in labels:
+        own_subject, rest = split_label(label)
+        verb, space, tail = _base_form(label).partition(" ")
+        doing = _gerund(verb) + space + tail
+        ways = [label, label, rest, doing, f"{own_subject} is {doing}", f"{subject} {rest}"]
+        said.append(ways[style] if own_subject == "a person" else label)
+    return said if len(set(said)) == len(said) else list(labels)
+
+
+def write_phrases(
+    actions: Sequence[str], count: int, rng: random.Random, new: Sequence[str] = ()
+) -> list[Phrase]:
+    """Return the labels and `count` other phrases, in which `new` actions come up more often."""
     groups = _verb_groups(actions)
-    weights = [len(group.say) ** 0.6 for group in groups]
+    weights = [max(len(group.say) ** 0.6, 2 if group.concepts.isdisjoint(new) else 8) for group in groups]
     labels = [Phrase(label, _concepts_of(label, groups)) for label in actions]
     return labels + [_phrase(group, rng) for group in rng.choices(groups, weights, k=count)]
 
@@ -62,14 +89,15 @@ def _concepts_of(label: str, groups: Sequence[Verbs]) -> frozenset[str]:
 def _verb_groups(actions: Sequence[str]) -> list[Verbs]:
     groups = []
     unplaced = {_base_form(label): label for label in actions}
+    labelled = set(unplaced)
     for verbs in LEXICON["verbs"]:
         named = (
             [unplaced.pop(verbs["say"][0])] if verbs["say"][0] in unplaced and verbs["by"] != "things" else []
         )
         gesture = [verbs["say"][0]] if "gesture" in verbs else []
-        groups.append(
-            Verbs(LEXICON[verbs["by"]], verbs["say"], frozenset(verbs["implies"] + named + gesture))
-        )
+        # A way to say something else must not be a label's own words.
+        say = [way for number, way in enumerate(verbs["say"]) if number == 0 or way not in labelled]
+        groups.append(Verbs(LEXICON[verbs["by"]], say, frozenset(verbs["implies"] + named + gesture)))
     placed = {concept for group in groups for concept in group.concepts}
     for label in actions:
         if label not in placed:
@@ -100,14 +128,21 @@ def _phrase(verbs: Verbs, rng: random.Random) -> Phrase:
 
 def _clause(subject: str, said: str, rng: random.Random) -> str:
     verb, space, rest = said.partition(" ")
-    stem = re.sub(r"^([^aeiou]*[aeiou])([bdgmnpt])$", r"\1\2\2", verb)
-    gerund = re.sub(r"(?<!e)e$", "", re.sub(r"ie$", "y", stem)) + "ing"
+    gerund = _gerund(verb)
     present = re.sub(r"(?<=[^aeiou])y$", "ie", verb) + ("es" if re.search(r"(o|s|x|ch|sh)$", verb) else "s")
     present = "has" if verb == "have" else present
-    past = LEXICON["past"].get(verb, stem.removesuffix("e") + "ed")
+    past = LEXICON["past"].get(verb, _stem(verb).removesuffix("e") + "ed")
     # A question's subject and verb arrive without their auxiliary: "the car drive", "a man walking".
     forms = [present, present, present, f"is {gerund}", gerund, verb, past]
     return rng.choice([*(f"{subject} {form}" for form in forms), gerund]) + space + rest
+
+
+def _stem(verb: str) -> str:
+    return re.sub(r"^([^aeiou]*[aeiou])([bdgmnpt])$", r"\1\2\2", verb)
+
+
+def _gerund(verb: str) -> str:
+    return re.sub(r"(?<!e)e$", "", re.sub(r"ie$", "y", _stem(verb))) + "ing"
 
 
 def _base_form(label: str) -> str:

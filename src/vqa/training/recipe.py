@@ -1,39 +1,43 @@
-"""The recipe: from labels files to a saved adapter."""
+"""Training from end to end: from labels files to a saved adapter."""
 
-import random
+import hashlib
 import statistics
 import warnings
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from importlib.metadata import version
 from pathlib import Path
+from random import Random
+from typing import Any
 
 import torch
+from accelerate import PartialState
+from accelerate.utils import gather_object
 
-from vqa.adapters.config import CONFIG_FILE, AdapterConfig
-from vqa.adapters.sources import describe_source
-from vqa.encoders.motion import class_names
-from vqa.encoders.sampling import Sampling
-from vqa.errors import InputError, LabelsError, VqaWarning
+from vqa.adapters.config import CONFIG_FILE, Calibration
+from vqa.errors import LabelsError, VqaWarning
 from vqa.hybrid import Hybrid
 from vqa.labels import LabelledVideo, read_labels
 from vqa.runtime.devices import pick
 from vqa.runtime.files import check_writable
-from vqa.runtime.hub import BASE_MODEL, MOTION_ENCODER, locate
+from vqa.runtime.hub import MOTION_ENCODER
+from vqa.runtime.progress import tracked
 from vqa.training.calibration import fit_calibration
+from vqa.training.checkpoint import Checkpoint
+from vqa.training.checkup import Tally, check
 from vqa.training.lessons import LessonWriter
-from vqa.training.lora import fit_lora
+from vqa.training.lora import Budget, fit_lora
 from vqa.training.matcher import fit_matcher
-from vqa.training.phrases import group_gestures
-from vqa.training.projector import fit_projector, recognition_accuracy
-from vqa.training.samples import collect_samples
+from vqa.training.projector import fit_projector, recognition_accuracy, remembered_views
+from vqa.training.samples import Sample, Sampler
+from vqa.training.settings import Recipe, make_recipe
+from vqa.training.split import split_by_group
+from vqa.training.start import find_parent, start_hybrid
 from vqa.training.teacher import add_stock_replies
 
-HELD_OUT = 0.15
-LEAST_CHECKS = 5  # Held-out samples: fewer cannot weigh three clues.
-LEAST_EXAMPLES = 3  # A rarer label is taught as a caption, and gets no action of its own.
-MOST_ACTIONS = 200  # Each costs 14 kB of weights.
-KEYFRAME_RATE = 1.0  # Without a motion stream, nothing is seen between frames this far apart.
+LEAST_CHECKS = 5  # Held-out samples: fewer cannot weigh the clues.
+
+File = str | Path
 
 
 @dataclass(frozen=True)
@@ -44,84 +48,136 @@ class TrainingReport:
     first_loss: float
     last_loss: float
     action_accuracy: float | None  # on held-out videos
+    before: Tally = field(default_factory=dict)
+    after: Tally = field(default_factory=dict)
+    started_from: Path | None = None
+    resumed_at: int = 0  # the step at which a killed run went on
 
 
 def train(
-    labels: str | Path | Sequence[str | Path],
-    output: str | Path,
+    labels: File | Sequence[File] = (),
+    output: File = "adapter",
     *,
-    model: str | Path = BASE_MODEL,
-    encoder: str | Path | None = MOTION_ENCODER,
-    steps: int = 250,
-    phrases: int = 3000,
-    seed: int = 0,
+    recipe: File | None = None,
+    data: File | None = None,
     device: str | None = None,
+    **settings: Any,
 ) -> TrainingReport:
-    """Fit a new adapter and write it to `output`. With `encoder=None` it reads keyframes alone."""
-    if steps < 1 or phrases < 1:
-        raise InputError(f"steps and phrases must be at least 1, not {steps} and {phrases}")
-    paths = [labels] if isinstance(labels, str | Path) else labels
-    videos = [video for path in paths for video in read_labels(Path(path))]
+    """Fit an adapter and write it to `output`. `settings` are a recipe's, and overrule its file.
+
+    With `encoder=None` the adapter reads keyframes alone.
+    """
+    if settings.get("encoder", MOTION_ENCODER) is None:
+        settings["motion"] = False
+    given = {name: str(value) if isinstance(value, Path) else value for name, value in settings.items()}
+    given["labels"] = [labels] if isinstance(labels, str | Path) else list(labels) or None
+    plan = make_recipe(Path(recipe) if recipe else None, Path(data) if data else None, given)
+    videos = _read_videos(plan)
+    check_writable(Path(output) / CONFIG_FILE)
+    return _train(plan, videos, Path(output), device)
+
+
+def _read_videos(recipe: Recipe) -> list[LabelledVideo]:
+    videos = [video for path in recipe.labels for video in read_labels(path)]
     if missing := [video.video for video in videos if not video.video.is_file()]:
         raise LabelsError(f"{len(missing)} labelled videos are missing, such as {missing[0]}")
-    check_writable(Path(output) / CONFIG_FILE)
-
-    torch.manual_seed(seed)
-    rng = random.Random(seed)
-    fitting, held_out = split_by_group(videos, rng)
-    hybrid = Hybrid(_new_config(fitting, model, encoder), None, pick(device))
-    samples, checks = collect_samples(fitting, hybrid, seed), collect_samples(held_out, hybrid, seed)
-    if not samples:
+    useful = [v for v in videos if v.captions or v.questions or any(e.duration for e in v.events)]
+    if not useful:
         raise LabelsError(
-            f"{', '.join(map(str, paths))}: nothing to learn from; add events, captions or questions"
+            f"{', '.join(map(str, recipe.labels))}: nothing to learn from; add captions, questions or "
+            "events that last (`vqa teach` learns point events)"
         )
-    add_stock_replies(hybrid, samples, random.Random(seed))
-    accuracy = None
-    if encoder:
-        fit_projector(hybrid, samples)
-        accuracy = recognition_accuracy(hybrid, checks)
-        fit_matcher(hybrid, phrases, random.Random(seed))
-    if len(checks) < LEAST_CHECKS:
-        warnings.warn(
-            "too few videos to hold some out, so find's scores will be overconfident", VqaWarning, 2
-        )
-    trials = checks if len(checks) >= LEAST_CHECKS else [*samples, *checks]
-    calibration = fit_calibration(hybrid, trials, random.Random(seed))
-    losses = fit_lora(hybrid, LessonWriter(samples, encoder is not None, rng), steps)
-    hybrid.adapter.config = hybrid.config.model_copy(update={"calibration": calibration})
-    hybrid.adapter.save(Path(output))
-    tenth = max(1, steps // 10)
-    first, last = statistics.mean(losses[:tenth]), statistics.mean(losses[-tenth:])
-    return TrainingReport(Path(output), len(samples), len(checks), first, last, accuracy)
+    return useful
 
 
-def split_by_group(
-    videos: Sequence[LabelledVideo], rng: random.Random
-) -> tuple[list[LabelledVideo], list[LabelledVideo]]:
-    """Return the videos to fit on, and those held out. No group is on both sides."""
-    groups = [video.group or str(video.video) for video in videos]
-    distinct = list(dict.fromkeys(groups))
-    held = set(rng.sample(distinct, round(HELD_OUT * len(distinct))))
-    pairs = list(zip(videos, groups, strict=True))
-    return [video for video, group in pairs if group not in held], [
-        video for video, group in pairs if group in held
+def _train(recipe: Recipe, videos: list[LabelledVideo], output: Path, device: str | None) -> TrainingReport:
+    team, seed = PartialState(), recipe.seed
+    parent = find_parent(recipe)
+    torch.manual_seed(seed)
+    fitting, held_out = split_by_group(videos, recipe.held_out, Random(seed))
+    shared = str(team.device) if team.num_processes > 1 else None
+    hybrid = start_hybrid(recipe, parent, fitting, pick(device or shared))
+    checkpoint = Checkpoint.open(output, _run_name(recipe, videos, hybrid, parent and parent.config.weights))
+    notes, labels = checkpoint.notes, sorted({event.label for video in videos for event in video.events})
+    resumed_at = len(notes.get("losses", ()))
+
+    samples = _collect(Sampler(hybrid, fitting, recipe.copies, seed), fitting, hybrid, teach=True)
+    checks = _collect(Sampler(hybrid, held_out, 0, seed), held_out, hybrid, teach=False)
+    if not samples:
+        raise LabelsError(f"{recipe.labels[0]}: every event starts after its video ends")
+    if "before" not in notes:
+        notes["before"] = check(hybrid, held_out, labels, seed) if team.is_main_process else {}
+    remembered = remembered_views(hybrid) if recipe.motion else []
+    if recipe.motion:
+        fit_projector(hybrid, samples, Random(seed))
+    if checkpoint.tensors:
+        hybrid.adapter.set_weights(checkpoint.tensors)
+    else:
+        if recipe.motion:
+            known = parent.config.actions if parent else None
+            fit_matcher(hybrid, known, recipe.phrases, Random(seed))
+        # A parent's weights come from hundreds of held-out videos, and hold for any action.
+        calibration = hybrid.config.calibration if parent else _calibrated(hybrid, samples, checks, seed)
+        notes["calibration"] = calibration.model_dump()
+    hybrid.config = hybrid.adapter.config = hybrid.config.model_copy(
+        update={
+            "calibration": Calibration(**notes["calibration"]),
+            "remembered": len(hybrid.adapter.projector.memory) if recipe.motion else 0,
+        }
+    )
+
+    writer = LessonWriter(samples, hybrid.config, remembered)
+    losses = fit_lora(hybrid, writer, _budget(recipe, len(samples), continues=bool(parent)), checkpoint)
+    after: Tally = {}
+    if team.is_main_process:
+        hybrid.adapter.save(output)
+        after = check(hybrid, held_out, labels, seed)
+        checkpoint.path.unlink(missing_ok=True)
+    tenth = max(1, len(losses) // 10)
+    return TrainingReport(
+        output,
+        len(samples),
+        len(checks),
+        statistics.mean(losses[:tenth]),
+        statistics.mean(losses[-tenth:]),
+        recognition_accuracy(hybrid, checks),
+        notes["before"],
+        after,
+        parent and parent.folder,
+        resumed_at,
+    )
+
+
+def _collect(sampler: Sampler, videos: list[LabelledVideo], hybrid: Hybrid, teach: bool) -> list[Sample]:
+    """Each process encodes its share, and all get every sample, in the labels' order."""
+    team = PartialState()
+    own = list(enumerate(videos))[team.process_index :: team.num_processes]
+    numbered = [(number, sampler.samples(video)) for number, video in tracked(own, "Encoding the videos")]
+    if teach:
+        add_stock_replies(hybrid, [sample for _, samples in numbered for sample in samples])
+    return [
+        sample
+        for _, samples in sorted(gather_object(numbered), key=lambda pair: pair[0])
+        for sample in samples
     ]
 
 
-def _new_config(
-    videos: Sequence[LabelledVideo], model: str | Path, encoder: str | Path | None
-) -> AdapterConfig:
-    base_model = describe_source(model)
-    if encoder is None:
-        return AdapterConfig(base_model=base_model, encoder=None, sampling=Sampling(track_rate=KEYFRAME_RATE))
-    counts = Counter(event.label for video in videos for event in video.events if not event.is_point)
-    source = describe_source(encoder)
-    return AdapterConfig(
-        base_model=base_model,
-        encoder=source,
-        sampling=Sampling(),
-        actions=tuple(
-            sorted(label for label, count in counts.most_common(MOST_ACTIONS) if count >= LEAST_EXAMPLES)
-        ),
-        gestures=group_gestures(class_names(locate(encoder))),
-    )
+def _calibrated(hybrid: Hybrid, samples: list[Sample], checks: list[Sample], seed: int) -> Calibration:
+    if len(checks) >= LEAST_CHECKS:
+        return fit_calibration(hybrid, checks, Random(seed))
+    warnings.warn("too few videos to hold some out, so find's scores will be overconfident", VqaWarning, 2)
+    return fit_calibration(hybrid, [*samples, *checks], Random(seed))
+
+
+def _budget(recipe: Recipe, samples: int, continues: bool) -> Budget:
+    """An adapter that already reads motion needs fewer and smaller steps, and forgets with more."""
+    steps = min(max(2 * samples, 20), 100) if continues else 250
+    rate = 2e-4 if continues else 4e-4
+    return Budget(recipe.steps or steps, recipe.lessons, recipe.learning_rate or rate, recipe.seed)
+
+
+def _run_name(recipe: Recipe, videos: list[LabelledVideo], hybrid: Hybrid, parent: str | None) -> str:
+    stamps = [(status.st_size, status.st_mtime_ns) for status in (video.video.stat() for video in videos)]
+    return hashlib.sha256(
+        repr((version("motion-vqa"), recipe, videos, stamps, hybrid.config, parent)).encode()
+    ).hexdigest()

@@ -1,15 +1,16 @@
-"""Turn labelled videos into samples: a keyframe, and the motion of real and altered copies."""
+"""Turn labelled videos into samples: keyframes, and the motion of the real footage and of altered copies."""
 
-import random
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, astuple, dataclass, field
+from functools import cache
+from random import Random
 
-import cv2
 import numpy as np
+import safetensors.numpy
 import torch
 
-from vqa.encoders.protocol import Encoded, Pixels
+from vqa.adapters.projector import Reading
+from vqa.encoders.protocol import Encoded
 from vqa.features.movement import Movement
 from vqa.features.store import FeatureStore
 from vqa.features.video import VideoFeatures
@@ -17,21 +18,21 @@ from vqa.hybrid import Hybrid
 from vqa.labels import LabelledVideo
 from vqa.media import Footage, open_footage
 from vqa.results import Span
-from vqa.runtime.progress import tracked
+from vqa.training.copies import Copier, Truth
+from vqa.training.phrases import is_everyday
 
-LONGEST_COPY = 4.0  # Seconds of an event that an altered copy shows.
-BRIEF = 3.0  # Seconds: an event this short is one action whatever the scene, so it gets more copies.
-COPY_RATE = 16
-REVERSALS = {"sits down": "stands up", "stands up": "sits down"}
+VERSION = 1  # Raise it with any change to how copies are drawn, so that old ones are not used.
+CAPTIONED_PARTS = 3
 
 
-@dataclass(frozen=True)
+@dataclass
 class View:
-    """One window of a sample, and what it shows if that is known."""
+    """One window of a sample."""
 
     movement: Movement
     encoded: Encoded | None
-    label: str | None
+    truth: Truth
+    reading: Reading | None = None  # by a projector that was not fitted on it
 
 
 @dataclass
@@ -46,66 +47,84 @@ class Sample:
     def descriptions(self) -> list[str]:
         return [self.label] if self.label else self.source.captions
 
+    @property
+    def group(self) -> str:
+        return group_of(self.source)
 
-def collect_samples(videos: Sequence[LabelledVideo], hybrid: Hybrid, seed: int) -> list[Sample]:
-    store = FeatureStore()
-    samples = []
-    for video in tracked(videos, "Encoding the training videos"):
+
+def group_of(video: LabelledVideo) -> str:
+    return video.group or str(video.video)
+
+
+class Sampler:
+    """`others` lend their pictures as backdrops."""
+
+    def __init__(self, hybrid: Hybrid, others: Sequence[LabelledVideo], copies: int, seed: int) -> None:
+        self._hybrid, self._others, self._seed = hybrid, others, seed
+        self._copies = copies if hybrid.config.encoder else 0
+        self._store = FeatureStore()
+
+    def samples(self, video: LabelledVideo) -> list[Sample]:
         footage = open_footage(video.video)
-        features = hybrid.features(footage, store)
+        features = self._hybrid.features(footage, self._store)
         whole = Span(0.0, footage.info.duration)
-        rng = random.Random(f"{seed} {footage.fingerprint()}")
+        samples = []
         for event in video.events:
             span = Span(event.start, min(event.end, whole.end))
             if span.duration > 0:
-                views = [_liveliest(features, span, event.label, hybrid)]
-                for copy, label in _copies(footage, span, event.label, rng) if hybrid.config.encoder else ():
-                    views.append(
-                        _liveliest(hybrid.features(copy, store), Span(0, copy.info.duration), label, hybrid)
-                    )
+                # An action that can happen anywhere must be learned apart from its scenes.
+                copies = self._copies * (2 if is_everyday(event.label) else 1)
+                views = [
+                    View(*self._liveliest(features, span), Truth(event.label)),
+                    *self._altered(footage, span, event.label, copies),
+                ]
                 samples.append(Sample(video, event.label, features.keyframes([span.middle]), views))
         if video.captions or video.questions:
-            halves = [Span(0.0, whole.middle), Span(whole.middle, whole.end)]
-            keyframes = features.keyframes([half.middle for half in halves])
-            samples.append(
-                Sample(video, None, keyframes, [_liveliest(features, half, None, hybrid) for half in halves])
+            edges = np.linspace(0, whole.end, CAPTIONED_PARTS + 1).tolist()
+            parts = list(map(Span, edges, edges[1:]))
+            views = [View(*self._liveliest(features, part), Truth(None)) for part in parts]
+            altered = [] if video.events else self._altered(footage, whole, None, self._copies)
+            keyframes = features.keyframes([part.middle for part in parts])
+            samples.append(Sample(video, None, keyframes, [*views, *altered]))
+        return samples
+
+    def _liveliest(self, features: VideoFeatures, span: Span) -> tuple[Movement, Encoded | None]:
+        window = max(features.windows(span), key=lambda window: window.movement.changed * window.duration)
+        return window.movement, features.motion([window])[0] if self._hybrid.config.encoder else None
+
+    def _altered(self, footage: Footage, span: Span, label: str | None, count: int) -> Iterator[View]:
+        size = max(128, self._hybrid.config.sampling.motion_size)
+        name = f"copy {VERSION} {self._seed} {footage.fingerprint()} {span} {label}"
+        other = Random(name).choice(self._others).video
+        copier = Copier(footage, span, label, size, cache(lambda: _first_frame(open_footage(other), size)))
+        for number in range(count):
+            truth, draw = copier.plan(number, Random(f"{name} {number}"))
+            yield View(*self._kept(footage, f"{name} {number} {other.name}", draw), truth)
+
+    def _kept(
+        self, source: Footage, name: str, draw: Callable[[], Footage]
+    ) -> tuple[Movement, Encoded | None]:
+        """Cache a copy's window by its recipe, so that a second run need not draw it."""
+        video, key = source.fingerprint(), f"{name} {self._hybrid.motion_name} {self._hybrid.config.sampling}"
+        content = self._store.read(video, key)
+        if content is None:
+            copy = draw()
+            movement, encoded = self._liveliest(
+                self._hybrid.features(copy, _Unkept()), Span(0.0, copy.info.duration)
             )
-    return samples
+            arrays = {"movement": np.hstack(astuple(movement)), **(asdict(encoded) if encoded else {})}
+            self._store.write(video, key, content := safetensors.numpy.save(arrays))
+        arrays = safetensors.numpy.load(content)
+        changed, speed, *sweep, pan, tilt, seconds = arrays.pop("movement").tolist()
+        return Movement(changed, speed, tuple(sweep), (pan, tilt), seconds), Encoded(
+            **arrays
+        ) if arrays else None
 
 
-def _liveliest(features: VideoFeatures, span: Span, label: str | None, hybrid: Hybrid) -> View:
-    window = max(features.windows(span), key=lambda window: window.movement.changed * window.duration)
-    return View(window.movement, features.motion([window])[0] if hybrid.config.encoder else None, label)
+class _Unkept(FeatureStore):
+    def write(self, video: str, key: str, content: bytes) -> None:
+        """Nothing will ask for a copy's features by its pixels again."""
 
 
-def _copies(footage: Footage, span: Span, label: str, rng: random.Random) -> Iterator[tuple[Footage, str]]:
-    """Yield altered copies of an event, each with the label that is true of it."""
-    length = min(span.duration, LONGEST_COPY)
-    start = rng.uniform(span.start, span.end - length)
-    times = np.arange(max(2, int(length * COPY_RATE))) / COPY_RATE
-    frames = [
-        frame.pixels
-        for frame in footage.frames_at(np.minimum(start + times, span.end - 1e-6).tolist(), (128, 128))
-    ]
-    may_mirror = not re.search(r"\b(left|right|\w*clockwise)", label)
-    for number in range(3 if span.duration < BRIEF else 1):
-        yield open_footage(_restaged(frames, may_mirror and number % 2 == 0, rng), times), label
-    for forwards, backwards in REVERSALS.items():
-        if forwards in label:
-            yield open_footage(_restaged(frames[::-1], False, rng), times), label.replace(forwards, backwards)
-
-
-def _restaged(frames: list[Pixels], mirror: bool, rng: random.Random) -> Pixels:
-    """Show the same action from farther off and in other light, so that neither gives it away."""
-    size = len(frames[0])
-    width, height = int(size * rng.uniform(0.5, 1)), int(size * rng.uniform(0.6, 1))
-    left, top = rng.randint(0, size - width), rng.randint(0, size - height)
-    border = top, size - height - top, left, size - width - left
-    shrunk = (cv2.resize(frame, (width, height), interpolation=cv2.INTER_AREA) for frame in frames)
-    clip = np.stack([cv2.copyMakeBorder(frame, *border, cv2.BORDER_REPLICATE) for frame in shrunk]).astype(
-        np.float32
-    )
-    if rng.random() < 0.3:
-        clip[:] = clip.mean(axis=-1, keepdims=True)
-    clip = (clip - clip.mean()) * min(3.0, rng.uniform(35, 65) / (clip.std() + 1)) + rng.uniform(90, 150)
-    return np.ascontiguousarray(clip.clip(0, 255).astype(np.uint8)[:, :, :: -1 if mirror else 1])
+def _first_frame(footage: Footage, size: int) -> np.ndarray:
+    return next(footage.frames_at([0.0], (size, size))).pixels
