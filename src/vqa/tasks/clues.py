@@ -32,8 +32,8 @@ def concepts_asked(hybrid: Hybrid, query: str) -> tuple[np.ndarray, np.ndarray]:
     """Return how surely `query` asks for each movement, and for each action or gesture."""
     (words,) = hybrid.language.word_states([query])
     asked = hybrid.adapter.matcher(words).sigmoid().numpy()
-    named = asked[len(MOVEMENTS) :]
-    return asked[: len(MOVEMENTS)], named / max(1.0, named.sum())
+    movements, *named = np.split(asked, [len(MOVEMENTS), len(MOVEMENTS) + len(hybrid.config.actions)])
+    return movements, np.concatenate([part / max(1.0, part.sum()) for part in named])
 
 
 def action_evidence(hybrid: Hybrid, encoded: Encoded | None, reading: Reading | None) -> np.ndarray:

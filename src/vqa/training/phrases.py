@@ -91,9 +91,8 @@ def _verb_groups(actions: Sequence[str]) -> list[Verbs]:
     unplaced = {_base_form(label): label for label in actions}
     labelled = set(unplaced)
     for verbs in LEXICON["verbs"]:
-        named = (
-            [unplaced.pop(verbs["say"][0])] if verbs["say"][0] in unplaced and verbs["by"] != "things" else []
-        )
+        spelled = verbs.get("label", verbs["say"][0])
+        named = [unplaced.pop(spelled)] if spelled in unplaced and verbs["by"] != "things" else []
         gesture = [verbs["say"][0]] if "gesture" in verbs else []
         # A way to say something else must not be a label's own words.
         say = [way for number, way in enumerate(verbs["say"]) if number == 0 or way not in labelled]
