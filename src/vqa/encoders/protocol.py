@@ -21,7 +21,7 @@ class Encoded:
 class MotionEncoder(Protocol):
     """Built as `Encoder(folder, compute, frames, size)`, for windows of that many square frames.
 
-    Its file also sets `CLASSIFIES`: whether it gives the chances of the checkpoint's own classes.
+    Its file is named for the checkpoint's `model_type`. docs/encoders.md lists what else the file may set.
     """
 
     def encode(self, windows: list[Pixels]) -> list[Encoded]:

@@ -18,13 +18,17 @@ MOTION_ENCODER = "facebook/vjepa2-vitl-fpc16-256-ssv2"
 
 _SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
 _UNWANTED = ["onnx/*", "openvino/*", "original/*"]
+# Older checkpoints come only as pickles, which transformers reads with `weights_only`.
+_WEIGHTS = {"model.safetensors": "*.safetensors", "pytorch_model.bin": "pytorch_model*.bin"}
 
 
 def locate(name: str | Path, revision: str | None = None) -> Path:
-    """Return the folder of a model, by hub name or path. The network is used only if it is not here."""
-    if Path(name).is_dir():
+    """Return a model's folder or file, by hub name or path. The network is used only if it is not here."""
+    if Path(name).is_dir() or Path(name).is_file():
         return Path(name).resolve()
 
+    if Path(name).suffix in (".pyth", ".pth", ".pt"):
+        raise ModelError(f"there is no checkpoint file {name}")
     if Path(name).is_absolute() or str(name).startswith(".") or len(Path(name).parts) > 2:
         raise ModelError(f"there is no model folder {name}")
 
@@ -35,18 +39,18 @@ def locate(name: str | Path, revision: str | None = None) -> Path:
         if isinstance(config, str) and _is_complete(Path(config).parent):
             return Path(config).parent
         # The weights come last, so that having them means having everything.
-        for wanted in (_SMALL_FILES, ["*.safetensors"]):
+        for wanted in (_SMALL_FILES, *([pattern] for pattern in _WEIGHTS.values())):
             folder = Path(
                 snapshot_download(
                     str(name), revision=revision, allow_patterns=wanted, ignore_patterns=_UNWANTED
                 )
             )
-        if not _is_complete(folder):
-            raise FileNotFoundError("its safetensors weights did not arrive")
-        return folder
+            if _is_complete(folder):
+                return folder
+        raise FileNotFoundError("its weights did not arrive")
     except Exception as error:  # The hub client raises its HTTP library's errors as well as its own.
         raise ModelError(
-            f"cannot download the model {name} ({_first_line(error)}); check the connection, or copy its "
+            f"cannot download the model {name} ({first_line(error)}); check the connection, or copy its "
             "files into a local folder and pass that as --model or --encoder"
         ) from error
 
@@ -55,7 +59,10 @@ def revision_of(folder: Path) -> str:
     """Return a hub snapshot's commit, or a stamp that changes whenever a local folder's files do."""
     if folder.parent.name == "snapshots" and re.fullmatch("[0-9a-f]{40}", folder.name):
         return folder.name
-    files = sorted(path for path in folder.iterdir() if path.suffix in {".json", ".safetensors"})
+    suffixes = {".json", ".safetensors", ".bin"}
+    files = (
+        [folder] if folder.is_file() else sorted(path for path in folder.iterdir() if path.suffix in suffixes)
+    )
     stamps = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files]
     return "local-" + hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]
 
@@ -64,22 +71,22 @@ def read_json(folder: Path, name: str) -> dict[str, Any]:
     """Return one of a model's settings files."""
     try:
         return dict(json.loads((folder / name).read_bytes()))
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, TypeError) as error:
         raise ModelError(f"{folder} is not a model folder: cannot read its {name}") from error
 
 
 def load_weights(model_class: Any, folder: Path, compute: "Compute", **options: Any) -> Any:
-    """Load a frozen transformers model from safetensors, refusing one that would be partly random."""
+    """Load a frozen transformers model, refusing one that would be partly random."""
     from vqa.runtime.devices import device_memory
     from vqa.runtime.int8 import to_int8
 
     try:
         with _quietly():
             model, report = model_class.from_pretrained(
-                folder, dtype=compute.dtype, use_safetensors=True, output_loading_info=True, **options
+                folder, dtype=compute.dtype, weights_only=True, output_loading_info=True, **options
             )
     except Exception as error:  # Each kind of broken checkpoint raises something else.
-        raise ModelError(f"cannot load the model in {folder}: {_first_line(error)}") from error
+        raise ModelError(f"cannot load the model in {folder}: {first_line(error)}") from error
     if missing := sorted(report["missing_keys"]):
         raise ModelError(f"the checkpoint in {folder} lacks {len(missing)} weights, such as {missing[0]}")
     if compute.int8:
@@ -106,11 +113,15 @@ def _quietly() -> Iterator[None]:
 
 def _is_complete(snapshot: Path) -> bool:
     """Tell a finished download from a killed one, in which the weights are what is missing."""
-    if (snapshot / "model.safetensors.index.json").exists():
-        shards = read_json(snapshot, "model.safetensors.index.json")["weight_map"].values()
-        return all((snapshot / shard).exists() for shard in set(shards))
-    return (snapshot / "model.safetensors").exists()
+    for name in _WEIGHTS:
+        if (snapshot / name).exists():
+            return True
+        if (snapshot / f"{name}.index.json").exists():
+            shards = read_json(snapshot, f"{name}.index.json")["weight_map"].values()
+            if all((snapshot / shard).exists() for shard in set(shards)):
+                return True
+    return False
 
 
-def _first_line(error: Exception) -> str:
+def first_line(error: Exception) -> str:
     return (str(error).strip() or type(error).__name__).splitlines()[0][:160]
