@@ -5,7 +5,14 @@ import shutil
 from types import SimpleNamespace
 
 import torch
-from transformers import AutoConfig, AutoModelForImageTextToText, VideoMAEConfig, VideoMAEModel
+from transformers import (
+    AutoConfig,
+    AutoModelForImageTextToText,
+    ResNetConfig,
+    ResNetModel,
+    VideoMAEConfig,
+    VideoMAEModel,
+)
 
 from tests.clips import FPS, passes
 from vqa.media.write import write_video
@@ -27,7 +34,17 @@ def tiny_vlm(folder):
 
 
 def tiny_videomae(folder, width=32):
-    VideoMAEModel(VideoMAEConfig(**{**SMALL, "hidden_size": width})).save_pretrained(folder)
+    config = VideoMAEConfig(**{**SMALL, "hidden_size": width}, num_frames=8, image_size=128)
+    return save_encoder(VideoMAEModel(config), folder)
+
+
+def tiny_resnet(folder):
+    config = ResNetConfig(embedding_size=8, hidden_sizes=[32, 64, 128, 256], depths=[1, 2, 1, 1])
+    return save_encoder(ResNetModel(config), folder)
+
+
+def save_encoder(model, folder):
+    model.save_pretrained(folder)
     (folder / "preprocessor_config.json").write_text(
         json.dumps({"image_mean": [0.5] * 3, "image_std": [0.25] * 3})
     )

@@ -67,6 +67,22 @@ def revision_of(folder: Path) -> str:
     return "local-" + hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]
 
 
+def digest_of(folder: Path) -> str:
+    """Return a stamp of a model's weights that its copies share. It reads 4 MB of each file, spread out."""
+    found = (sorted(folder.glob(pattern)) for pattern in _WEIGHTS.values())
+    digest = hashlib.sha256()
+    for path in [folder] if folder.is_file() else next(filter(None, found), []):
+        try:
+            size = path.stat().st_size
+            with path.open("rb") as file:
+                for place in range(256):
+                    file.seek(size * place // 256)
+                    digest.update(file.read(2**14))
+        except OSError as error:
+            raise ModelError(f"cannot read {path}: {error.strerror}") from error
+    return digest.hexdigest()[:16]
+
+
 def read_json(folder: Path, name: str) -> dict[str, Any]:
     """Return one of a model's settings files."""
     try:
