@@ -39,7 +39,7 @@ def pairs(clips, tmp_path_factory):
 
 
 def of_kind(pairs, kind):
-    found = [(v.video, v.questions[0]) for v in read_labels(pairs) if v.questions[0].type == kind]
+    found = [(v.video, v.questions[0]) for v in read_labels(pairs) if kind in v.questions[0].type]
     assert found
     return found
 

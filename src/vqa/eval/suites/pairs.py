@@ -24,6 +24,7 @@ RETIMED_SECONDS = 4.0  # Of the source, at most.
 
 @dataclass(frozen=True)
 class _Pair:
+    kind: str
     question: str
     edits: dict[str, list[Piece]]  # Each answer, and the video of which it is true.
 
@@ -32,9 +33,7 @@ def write_pairs(videos: Sequence[LabelledVideo], path: Path, seed: int = 0, most
     """Write up to `most` pairs each of direction, order and speed. Labels and edits alone give the truth."""
     makers = {"direction": _direction_pairs, "order": _order_pairs, "speed": _speed_pairs}
     pairs = [
-        (kind, pair)
-        for kind, make in makers.items()
-        for pair in islice(make(videos, Random(f"{kind} {seed}")), most)
+        pair for kind, make in makers.items() for pair in islice(make(videos, Random(f"{kind} {seed}")), most)
     ]
     if not pairs:
         raise LabelsError(
@@ -43,14 +42,14 @@ def write_pairs(videos: Sequence[LabelledVideo], path: Path, seed: int = 0, most
     random = Random(f"pairs {seed}")
     asked = []
     groups: dict[Path, str] = {}  # Two questions about one stretch share its videos.
-    for number, (kind, pair) in enumerate(tracked(pairs, "Editing pairs"), start=1):
+    for number, pair in enumerate(tracked(pairs, "Editing pairs"), start=1):
         # Both get the same choices in the same order, so whatever ignores motion gets exactly half.
         choices = shuffled(list(pair.edits), random)
         size = size_for(pair.edits[choices[0]][0].video)
         for answer in shuffled(choices, random):
             video = recut(pair.edits[answer], size, path.with_suffix(""))
-            question = Question(pair.question, answer, choices, kind)
-            group = groups.setdefault(video, f"{kind}-{number}")
+            question = Question(pair.question, answer, choices, pair.kind)
+            group = groups.setdefault(video, f"pair-{number}")
             asked.append(LabelledVideo(video, group=group, questions=[question]))
     write_labels(asked, path)
 
@@ -73,7 +72,8 @@ def _direction_pairs(videos: Sequence[LabelledVideo], random: Random) -> Iterato
         names = random.choice(wording.DIRECTION_ANSWERS)
         reworded = random.choice(wording.DIRECTION_QUESTIONS).format(subject=heading.subject)
         question = reworded if heading.subject else asked.question
-        yield _Pair(question, {names[way]: [piece], names[OPPOSITE[way]]: [turned]})
+        kind = "direction/mirrored" if mirrored else "direction/reversed"
+        yield _Pair(kind, question, {names[way]: [piece], names[OPPOSITE[way]]: [turned]})
 
 
 def _order_pairs(videos: Sequence[LabelledVideo], random: Random) -> Iterator[_Pair]:
@@ -91,7 +91,7 @@ def _order_pairs(videos: Sequence[LabelledVideo], random: Random) -> Iterator[_P
             answer.format(one=first.label, other=second.label): [first.piece(), second.piece()]
             for first, second in ((one, other), (other, one))
         }
-        yield _Pair(question, edits)
+        yield _Pair("order", question, edits)
 
 
 def _speed_pairs(videos: Sequence[LabelledVideo], random: Random) -> Iterator[_Pair]:
@@ -102,4 +102,6 @@ def _speed_pairs(videos: Sequence[LabelledVideo], random: Random) -> Iterator[_P
         reach = frames * FAST / FPS / 2
         fast = replace(whole, span=Span(whole.span.middle - reach, whole.span.middle + reach), speed=FAST)
         question, slowly, quickly = random.choice(wording.SPEED)
-        yield _Pair(question, {slowly: [replace(fast, speed=FAST / REPEATS)], quickly: [fast] * REPEATS})
+        yield _Pair(
+            "speed", question, {slowly: [replace(fast, speed=FAST / REPEATS)], quickly: [fast] * REPEATS}
+        )
