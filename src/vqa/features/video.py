@@ -9,7 +9,7 @@ import numpy as np
 import safetensors.torch
 import torch
 
-from vqa.encoders.protocol import Encoded, MotionEncoder
+from vqa.encoders.protocol import Encoded, MotionEncoder, Pixels
 from vqa.encoders.sampling import Sampling
 from vqa.encoders.tower import VisionTower
 from vqa.features.plan import Plan, Window, chunks_of, make_plan
@@ -69,10 +69,7 @@ class VideoFeatures:
         count, size = self._sampling.motion_frames, self._sampling.motion_size
 
         def compute(missing: list[Span]) -> Iterator[Entry]:
-            places = (np.arange(count) + 0.5) / count
-            times = np.concatenate([span.start + places * span.duration for span in missing])
-            frames = self.footage.frames_at(times, (size, size))
-            pixels = (np.stack([next(frames).pixels for _ in range(count)]) for _ in missing)
+            pixels = motion_frames(self.footage, missing, self._sampling)
             for encoded in in_batches(pixels, self._encoders.motion.encode, self._batch):
                 yield _entry(asdict(encoded))
 
@@ -120,6 +117,15 @@ class VideoFeatures:
                     self._store.write(self._video_key, keys[span], safetensors.torch.save(entry))
                 self._held[keys[span]] = entry
         return [self._held[keys[span]] for span in spans]
+
+
+def motion_frames(footage: Footage, spans: Sequence[Span], sampling: Sampling) -> Iterator[Pixels]:
+    """Yield what the motion encoder is shown of each span: (frames, size, size, 3)."""
+    count, size = sampling.motion_frames, sampling.motion_size
+    places = (np.arange(count) + 0.5) / count
+    times = np.concatenate([span.start + places * span.duration for span in spans])
+    frames = footage.frames_at(times, (size, size))
+    return (np.stack([next(frames).pixels for _ in range(count)]) for _ in spans)
 
 
 def _entry(arrays: dict[str, np.ndarray]) -> Entry:

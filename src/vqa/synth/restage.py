@@ -43,8 +43,9 @@ def zoomed(clip: np.ndarray, first: float, last: float) -> np.ndarray:
 def transplanted(clip: np.ndarray, backdrop: np.ndarray, rng: Random) -> np.ndarray:
     """Fade what stays still in the clip into another picture, and keep what moves."""
     scene = np.median(clip[:: max(1, len(clip) // 7)], axis=0).astype(np.float32)
-    share = rng.uniform(0.3, 0.7)
-    return np.asarray((clip + share * (backdrop - scene)).clip(0, 255).astype(np.uint8))
+    # A backdrop of stronger contrast would hide the action.
+    faint = (backdrop - backdrop.mean()) * 0.6 * scene.std() / (backdrop.std() + 1) + scene.mean()
+    return np.asarray((clip + rng.uniform(0.3, 0.6) * (faint - scene)).clip(0, 255).astype(np.uint8))
 
 
 def sliding_cut_out(

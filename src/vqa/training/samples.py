@@ -1,6 +1,6 @@
 """Turn labelled videos into samples: keyframes, and the motion of the real footage and of altered copies."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, astuple, dataclass, field
 from functools import cache
 from random import Random
@@ -12,12 +12,14 @@ import torch
 from vqa.adapters.projector import Reading
 from vqa.encoders.protocol import Encoded
 from vqa.features.movement import Movement
+from vqa.features.plan import TRACK_SIZE, Window, make_plan
 from vqa.features.store import FeatureStore
-from vqa.features.video import VideoFeatures
+from vqa.features.video import VideoFeatures, motion_frames
 from vqa.hybrid import Hybrid
 from vqa.labels import LabelledVideo
 from vqa.media import Footage, open_footage
 from vqa.results import Span
+from vqa.runtime.batching import encoder_batch, in_batches
 from vqa.training.copies import Copier, Truth
 from vqa.training.phrases import is_everyday
 
@@ -63,6 +65,7 @@ class Sampler:
         self._hybrid, self._others, self._seed = hybrid, others, seed
         self._copies = copies if hybrid.config.encoder else 0
         self._store = FeatureStore()
+        self._batch = encoder_batch(hybrid.compute.device)
 
     def samples(self, video: LabelledVideo) -> list[Sample]:
         footage = open_footage(video.video)
@@ -75,55 +78,63 @@ class Sampler:
                 # An action that can happen anywhere must be learned apart from its scenes.
                 copies = self._copies * (2 if is_everyday(event.label) else 1)
                 views = [
-                    View(*self._liveliest(features, span), Truth(event.label)),
+                    self._unaltered(features, span, event.label),
                     *self._altered(footage, span, event.label, copies),
                 ]
                 samples.append(Sample(video, event.label, features.keyframes([span.middle]), views))
         if video.captions or video.questions:
             edges = np.linspace(0, whole.end, CAPTIONED_PARTS + 1).tolist()
             parts = list(map(Span, edges, edges[1:]))
-            views = [View(*self._liveliest(features, part), Truth(None)) for part in parts]
+            views = [self._unaltered(features, part, None) for part in parts]
             altered = [] if video.events else self._altered(footage, whole, None, self._copies)
             keyframes = features.keyframes([part.middle for part in parts])
             samples.append(Sample(video, None, keyframes, [*views, *altered]))
         return samples
 
-    def _liveliest(self, features: VideoFeatures, span: Span) -> tuple[Movement, Encoded | None]:
-        window = max(features.windows(span), key=lambda window: window.movement.changed * window.duration)
-        return window.movement, features.motion([window])[0] if self._hybrid.config.encoder else None
+    def _unaltered(self, features: VideoFeatures, span: Span, label: str | None) -> View:
+        window = _liveliest(features.windows(span))
+        encoded = features.motion([window])[0] if self._hybrid.config.encoder else None
+        return View(window.movement, encoded, Truth(label))
 
-    def _altered(self, footage: Footage, span: Span, label: str | None, count: int) -> Iterator[View]:
-        size = max(128, self._hybrid.config.sampling.motion_size)
-        name = f"copy {VERSION} {self._seed} {footage.fingerprint()} {span} {label}"
+    def _altered(self, footage: Footage, span: Span, label: str | None, count: int) -> list[View]:
+        """A copy's window is cached by how it is made, so that a second run need not draw it."""
+        if not count:
+            return []
+        hybrid, video = self._hybrid, footage.fingerprint()
+        size = max(TRACK_SIZE[0], hybrid.config.sampling.motion_size)
+        name = f"copy {VERSION} {self._seed} {video} {span} {label}"
         other = Random(name).choice(self._others).video
         copier = Copier(footage, span, label, size, cache(lambda: _first_frame(open_footage(other), size)))
-        for number in range(count):
-            truth, draw = copier.plan(number, Random(f"{name} {number}"))
-            yield View(*self._kept(footage, f"{name} {number} {other.name}", draw), truth)
+        encoding = f"{other.name} {hybrid.motion_name} {hybrid.config.sampling}"
+        plans = {f"{name} {n} {encoding}": copier.plan(n, Random(f"{name} {n}")) for n in range(count)}
+        kept = {key: content for key in plans if (content := self._store.read(video, key))}
+        missing = [key for key in plans if key not in kept]
+        copies = (plans[key][1]() for key in missing)
+        for key, content in zip(missing, in_batches(copies, self._encode, self._batch), strict=True):
+            self._store.write(video, key, content)
+            kept[key] = content
+        return [_view(kept[key], truth) for key, (truth, _) in plans.items()]
 
-    def _kept(
-        self, source: Footage, name: str, draw: Callable[[], Footage]
-    ) -> tuple[Movement, Encoded | None]:
-        """Cache a copy's window by its recipe, so that a second run need not draw it."""
-        video, key = source.fingerprint(), f"{name} {self._hybrid.motion_name} {self._hybrid.config.sampling}"
-        content = self._store.read(video, key)
-        if content is None:
-            copy = draw()
-            movement, encoded = self._liveliest(
-                self._hybrid.features(copy, _Unkept()), Span(0.0, copy.info.duration)
-            )
-            arrays = {"movement": np.hstack(astuple(movement)), **(asdict(encoded) if encoded else {})}
-            self._store.write(video, key, content := safetensors.numpy.save(arrays))
-        arrays = safetensors.numpy.load(content)
-        changed, speed, *sweep, pan, tilt, seconds = arrays.pop("movement").tolist()
-        return Movement(changed, speed, tuple(sweep), (pan, tilt), seconds), Encoded(
-            **arrays
-        ) if arrays else None
+    def _encode(self, copies: list[Footage]) -> list[bytes]:
+        sampling = self._hybrid.config.sampling
+        wholes = [(copy, Span(0.0, copy.info.duration)) for copy in copies]
+        windows = [_liveliest(make_plan(*whole, sampling.track_rate).windows(whole[1])) for whole in wholes]
+        pixels = [next(motion_frames(copy, [w], sampling)) for copy, w in zip(copies, windows, strict=True)]
+        return [
+            safetensors.numpy.save({"movement": np.hstack(astuple(window.movement)), **asdict(encoded)})
+            for window, encoded in zip(windows, self._hybrid.motion.encode(pixels), strict=True)
+        ]
 
 
-class _Unkept(FeatureStore):
-    def write(self, video: str, key: str, content: bytes) -> None:
-        """Nothing will ask for a copy's features by its pixels again."""
+def _view(content: bytes, truth: Truth) -> View:
+    arrays = safetensors.numpy.load(content)
+    changed, speed, *sweep, pan, tilt, seconds = arrays.pop("movement").tolist()
+    movement = Movement(changed, speed, tuple(sweep), (pan, tilt), seconds)
+    return View(movement, None if movement.still else Encoded(**arrays), truth)
+
+
+def _liveliest(windows: Sequence[Window]) -> Window:
+    return max(windows, key=lambda window: window.movement.changed * window.duration)
 
 
 def _first_frame(footage: Footage, size: int) -> np.ndarray:
