@@ -1,21 +1,18 @@
 """Answer a question. Times, counts and order come from `find`; the rest from the relevant windows."""
 
-import re
-import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 from vqa.curve import Curve
 from vqa.errors import InputError
 from vqa.features.plan import Window
 from vqa.features.video import VideoFeatures
-from vqa.hybrid import Hybrid, spread
+from vqa.hybrid import Hybrid, keyframe_times, spread
 from vqa.results import Answer, Span
 from vqa.runtime.clock import format_span
 from vqa.tasks import caption as captions
 from vqa.tasks import choices as matching
-from vqa.tasks import find, wording
+from vqa.tasks import clues, find, order, wording
 from vqa.tasks.activity import lively_windows, with_fewer_keyframes
 from vqa.tasks.questions import (
     Kind,
@@ -23,6 +20,7 @@ from vqa.tasks.questions import (
     asks_for_action,
     asks_for_direction,
     asks_for_looks,
+    presumed_thing,
     read_question,
 )
 from vqa.tasks.stretch import named_stretch
@@ -32,6 +30,7 @@ MAX_WINDOWS = 6
 MAX_KEYFRAMES = 4
 MAX_TOKENS = 64
 MAX_HISTORY = 4  # Turns: a model this small is only distracted by older ones.
+PLAINLY_ABSENT = -2.0  # Log odds that a keyframe shows a thing.
 
 _Reply = tuple[str, Sequence[Span]]  # The text, and its evidence.
 
@@ -80,10 +79,24 @@ class _Inquiry:
             Kind.WHETHER_NOT: self._whether_not,
             Kind.ORDER: self._order,
         }
-        special = ways[request.kind](request) if request.kind in ways else None
+        kind = Kind.ORDER if order.are_orders(self.choices) else request.kind
+        special = ways[kind](request) if kind in ways else None
         # Questions with no topic all share one prefix, which is worth more than a skipped encoder.
         looks_only = bool(request.topic) and asks_for_looks(self.question)
-        return special or self._read(self._relevant(request.topic), looks_only)
+        if special:
+            return special
+        windows = self._relevant(request.topic)
+        return self._denial(windows) or self._read(windows, looks_only)
+
+    def _denial(self, windows: Sequence[Window]) -> _Reply | None:
+        """Say so if the question takes a thing for granted that is plainly not there."""
+        thing = presumed_thing(self.question)
+        if self.choices or not thing:
+            return None
+        shown = spread(lively_windows(windows) or windows, MAX_WINDOWS)
+        pictures = self.features.keyframes(keyframe_times(shown, MAX_KEYFRAMES))
+        absent = max(clues.appearance(self.hybrid, pictures, f"a {thing}")) < PLAINLY_ABSENT
+        return (f"No {thing} was found in the video.", []) if absent else None
 
     def _by_search(self, request: Request) -> _Reply | None:
         if not request.topic:
@@ -109,9 +122,14 @@ class _Inquiry:
             return self._read(self._edge(self.windows, 0 if first else -1))
         curves = {option: self._score(f"{option} {request.topic}".strip()) for option in options}
         found = {option: curve.moments() for option, curve in curves.items() if curve.moments()}
-        # With two choices the question itself says that both happen.
-        if self.choices and (len(options) == 2 or not found):
-            found = {option: curve.moments() or curve.moments(0)[:1] for option, curve in curves.items()}
+        if self.choices and len(options) == 2:
+            # The question itself says that both happen.
+            pair = max(
+                options, options[::-1], key=lambda pair: order.fit_in_order([curves[one] for one in pair])
+            )
+            return pair[0 if first else 1], [curve.moments(0)[0] for curve in curves.values()]
+        if self.choices and not found:
+            found = {option: curve.moments(0)[:1] for option, curve in curves.items()}
         if not found:
             return wording.NOT_FOUND, []
         sign = 1 if first else -1
@@ -125,7 +143,9 @@ class _Inquiry:
         return self._report(Kind.WHETHER, wording.joined(earlier + later) if in_order else [])
 
     def _whether_throughout(self, request: Request) -> _Reply | None:
-        found = wording.joined(self._score(request.topic).moments()) if request.topic else []
+        if not request.topic:
+            return None
+        found = wording.joined(self._score(request.topic).moments())
         if sum(span.duration for span in found) > matching.THROUGHOUT * self._whole.duration:
             return self._report(Kind.WHETHER, found)
         if found and not self.choices:
@@ -144,20 +164,12 @@ class _Inquiry:
         if not self.choices:
             events = list(find_events(self.hybrid, self.features, self.windows))
             return wording.in_order(events), events
-        steps = {
-            choice: re.split(r",? (?:and )?then,? |, | -> ", re.sub(r"^first,? |\.$", "", choice.lower()))
-            for choice in sorted(self.choices)
-        }
+        steps = {choice: order.steps_of(choice) for choice in sorted(self.choices)}
         if min(map(len, steps.values())) < 2:
             return None
-        best = {step: self._score(step).moments(0)[0] for step in sorted(set().union(*steps.values()))}
-
-        def agreement(choice: str) -> float:
-            moments = [best[step] for step in steps[choice]]
-            return statistics.mean(one.middle < other.middle for one, other in combinations(moments, 2))
-
-        chosen = max(steps, key=agreement)
-        return chosen, [best[step] for step in steps[chosen]]
+        curves = {step: self._score(step) for step in sorted(set().union(*steps.values()))}
+        chosen = max(steps, key=lambda choice: order.fit_in_order([curves[step] for step in steps[choice]]))
+        return chosen, [curves[step].moments(0)[0] for step in steps[chosen]]
 
     def _before_or_after(self, request: Request) -> _Reply | None:
         if not request.topic:

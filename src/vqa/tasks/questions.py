@@ -62,6 +62,14 @@ _PATTERNS = [
     (Kind.BEFORE, r"before (.*), what\b.*"),
     (Kind.FIRST, r"wh(?:at|ich|o)\b(.*)\b(?:first|earlier|earliest)(?:[,:](.*))?"),
     (Kind.LAST, r"wh(?:at|ich|o)\b(.*)\b(?:last|later|latest)(?:[,:](.*))?"),
+    (
+        Kind.FIRST,
+        r"(?:wh(?:at|ich)|how)\b.*\b(?:video|clip|it) (?:begins?|starts?|opens?)(?: with)?()(?:[,:](.*))?",
+    ),
+    (
+        Kind.LAST,
+        r"(?:wh(?:at|ich)|how)\b.*\b(?:video|clip|it) (?:ends?|finish(?:es)?)(?: with)?()(?:[,:](.*))?",
+    ),
     (Kind.WHETHER_IN_ORDER, rf"(?!.* or ){_AUXILIARY} (.* (?:before|after) .*)"),
     (Kind.WHETHER_THROUGHOUT, rf"(?!.* or ){_AUXILIARY} (.*?) (?:{_ALL_ALONG})"),
     (Kind.WHETHER_NOT, rf"(?!.* or ){_AUXILIARY} (?:there )?((?:.* )?(?:never|not|no|nobody) .*)"),
@@ -78,6 +86,9 @@ _ASKS_FOR_LOOKS = re.compile(
     r"(?:what|which) (?:colou?rs?|shape|brand|breed)\b.*"
     r"|what .* (?:wear|wearing|holding|look like|made of|say)"
     r"|what is (?:written|in|on|under|behind|next to) .*|how many \w+ (?:are|were) (?:in|on|at) .*"
+)
+_PRESUMES = re.compile(
+    r"(?:what colou?r|where|(?:what|which way)(?=.*ing$)) (?:is|was) the ((?:\w+ )??\w+)(?: \w+ing)?"
 )
 _NAMES_NOTHING = re.compile(
     r"(?:\b(?:an?|the|its?|that|this|they|s?he|them|there|here|you|see|in|on|of|do|does|doing|done|happen\w*"
@@ -114,6 +125,12 @@ def read_question(question: str, history: Sequence[Answer] = ()) -> Request:
 def asks_for_action(question: str) -> bool:
     """Tell a question that a caption answers: "What happens next?", "What is he doing?"."""
     return bool(_ASKS_FOR_ACTION.fullmatch(_plain(question)))
+
+
+def presumed_thing(question: str) -> str | None:
+    """Return the thing in "What colour is the dog?" or "What is the tall man holding?"."""
+    match = _PRESUMES.fullmatch(_plain(question))
+    return match[1] if match and not _NAMES_NOTHING.fullmatch(match[1]) else None
 
 
 def asks_for_direction(question: str) -> bool:
