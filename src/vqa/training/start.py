@@ -11,7 +11,7 @@ from vqa.adapters.adapter import read_weights
 from vqa.adapters.config import AdapterConfig, Source, find_adapter, read_config
 from vqa.adapters.matcher import concepts
 from vqa.adapters.sources import describe_source, locate_source
-from vqa.encoders.motion import class_names
+from vqa.encoders.motion import class_names, default_sampling
 from vqa.encoders.sampling import Sampling
 from vqa.errors import ModelError
 from vqa.hybrid import Hybrid
@@ -78,7 +78,7 @@ def _config(recipe: Recipe, old: AdapterConfig | None, videos: Sequence[Labelled
     return AdapterConfig(
         base_model=base_model,
         encoder=encoder,
-        sampling=alike.sampling if alike else Sampling(),
+        sampling=alike.sampling if alike else default_sampling(folder),
         reads_pace=True,
         actions=tuple(sorted(labels.union(alike.actions if alike else ()))),
         gestures=alike.gestures if alike else group_gestures(class_names(folder)),
