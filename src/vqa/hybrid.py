@@ -10,8 +10,9 @@ import torch
 from vqa.adapters.adapter import Adapter
 from vqa.adapters.config import AdapterConfig
 from vqa.adapters.projector import Reading, summarize_window
-from vqa.adapters.sources import locate_source
-from vqa.encoders.motion import load_motion_encoder
+from vqa.adapters.sources import locate_source, training_advice
+from vqa.encoders.motion import load_motion_encoder, vector_width
+from vqa.encoders.pooling import MeanOnly
 from vqa.encoders.protocol import Encoded, MotionEncoder
 from vqa.encoders.tower import VisionTower, load_vlm
 from vqa.errors import ModelError
@@ -46,6 +47,10 @@ class Hybrid:
         self._encoder = encoder
         self._parts: dict[str, Any] = {}
         self._loading = threading.RLock()
+        if encoder is not None and config.encoder is None:
+            raise ModelError(f"this adapter reads no motion encoder; {training_advice('--encoder', encoder)}")
+        # Checked at once, as a task that happens not to need a stand-in would pass it over in silence.
+        _ = model and self._model_folder, encoder and self._encoder_folder
 
     def features(self, footage: Footage, store: FeatureStore | None = None) -> VideoFeatures:
         return VideoFeatures(footage, self, self.config.sampling, store or FeatureStore())
@@ -103,10 +108,7 @@ class Hybrid:
 
     @property
     def motion(self) -> MotionEncoder:
-        frames, size = self.config.sampling.motion_frames, self.config.sampling.motion_size
-        return self._part(
-            "motion", lambda: load_motion_encoder(self._encoder_folder, self.compute, frames, size)
-        )
+        return self._part("motion", self._load_motion)
 
     @property
     def tower_name(self) -> str:
@@ -114,7 +116,7 @@ class Hybrid:
 
     @property
     def motion_name(self) -> str:
-        return revision_of(self._encoder_folder)
+        return revision_of(self._encoder_folder) + " mean" * self._reads_mean_only
 
     @property
     def _vlm(self) -> Any:
@@ -122,7 +124,9 @@ class Hybrid:
 
     @property
     def _model_folder(self) -> Path:
-        return self._part("model folder", lambda: locate_source(self.config.base_model, self._model))
+        return self._part(
+            "model folder", lambda: locate_source(self.config.base_model, self._model, "--model")
+        )
 
     @property
     def _encoder_folder(self) -> Path:
@@ -130,6 +134,18 @@ class Hybrid:
         if source is None:
             raise ModelError("this adapter reads keyframes alone, and has no motion encoder")
         return self._part("encoder folder", lambda: locate_source(source, self._encoder))
+
+    @property
+    def _reads_mean_only(self) -> bool:
+        source = self.config.encoder
+        return bool(
+            source and source.kind == "videomae" and source.width < vector_width(self._encoder_folder)
+        )
+
+    def _load_motion(self) -> MotionEncoder:
+        frames, size = self.config.sampling.motion_frames, self.config.sampling.motion_size
+        encoder = load_motion_encoder(self._encoder_folder, self.compute, frames, size)
+        return MeanOnly(encoder) if self._reads_mean_only else encoder
 
     def _load_adapter(self) -> Adapter:
         adapter = Adapter(self.config, self._vlm.model.text_model)

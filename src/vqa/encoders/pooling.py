@@ -1,12 +1,13 @@
 """Pool a grid of features to one vector. A mean alone forgets which way things went, and how fast."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch.nn.functional import adaptive_avg_pool1d
 
-from vqa.encoders.protocol import Encoded
+from vqa.encoders.protocol import Encoded, MotionEncoder, Pixels
 from vqa.runtime.hub import read_json
 
 _GROUPS = 16  # Of channels: each measure is kept once per group.
@@ -63,3 +64,13 @@ def _grouped(channels: torch.Tensor) -> torch.Tensor:
 def pooled_width(folder: Path) -> int:
     """Return the length of the vectors that `pooled` makes of a transformer's tokens."""
     return read_json(folder, "config.json")["hidden_size"] + TRACE_WIDTH
+
+
+class MeanOnly:
+    """An encoder without its measures of motion, for an adapter that was trained before there were any."""
+
+    def __init__(self, encoder: MotionEncoder) -> None:
+        self._encoder = encoder
+
+    def encode(self, windows: list[Pixels]) -> list[Encoded]:
+        return [replace(one, vector=one.vector[:-TRACE_WIDTH]) for one in self._encoder.encode(windows)]

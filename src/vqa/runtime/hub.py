@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import math
 import re
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +19,8 @@ BASE_MODEL = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
 MOTION_ENCODER = "facebook/vjepa2-vitl-fpc16-256-ssv2"
 
 _SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
+_SMALL = 2**16  # Numbers in a weight that goes into a digest: every bias and norm.
+_UNUSED = "predictor"  # The part of a V-JEPA 2 that only its pretraining needs.
 _UNWANTED = ["onnx/*", "openvino/*", "original/*"]
 # Older checkpoints come only as pickles, which transformers reads with `weights_only`.
 _WEIGHTS = {"model.safetensors": "*.safetensors", "pytorch_model.bin": "pytorch_model*.bin"}
@@ -68,19 +72,34 @@ def revision_of(folder: Path) -> str:
 
 
 def digest_of(folder: Path) -> str:
-    """Return a stamp of a model's weights that its copies share. It reads 4 MB of each file, spread out."""
-    found = (sorted(folder.glob(pattern)) for pattern in _WEIGHTS.values())
-    digest = hashlib.sha256()
-    for path in [folder] if folder.is_file() else next(filter(None, found), []):
+    """Return a stamp of a model's small weights. Copies share it, even with renamed keys or in bf16."""
+    import torch
+
+    files = (sorted(folder.glob(pattern)) for pattern in _WEIGHTS.values())
+    stamps = set()
+    for path in [folder] if folder.is_file() else next(filter(None, files), []):
         try:
-            size = path.stat().st_size
-            with path.open("rb") as file:
-                for place in range(256):
-                    file.seek(size * place // 256)
-                    digest.update(file.read(2**14))
-        except OSError as error:
-            raise ModelError(f"cannot read {path}: {error.strerror}") from error
-    return digest.hexdigest()[:16]
+            for name, weight in _stored_weights(path).items():
+                if weight.is_floating_point() and weight.numel() <= _SMALL and _UNUSED not in name.split("."):
+                    content = weight.detach().to(torch.bfloat16).float().numpy().tobytes()
+                    stamps.add(hashlib.sha256(content).digest())
+        except Exception as error:  # Each kind of broken checkpoint raises something else.
+            raise ModelError(f"cannot read the weights in {path}: {first_line(error)}") from error
+    return hashlib.sha256(b"".join(sorted(stamps))).hexdigest()[:16]
+
+
+def _stored_weights(path: Path) -> dict[str, Any]:
+    """Return at least the small weights, without reading the large ones."""
+    import safetensors
+    import torch
+
+    if path.suffix != ".safetensors":
+        stored = torch.load(path, map_location="cpu", weights_only=True, mmap=zipfile.is_zipfile(path))
+        return dict(stored.get("model_state", stored))
+    with safetensors.safe_open(path, "pt") as file:
+        names = file.keys()
+        small = (name for name in names if math.prod(file.get_slice(name).get_shape()) <= _SMALL)
+        return {name: file.get_tensor(name) for name in small}
 
 
 def read_json(folder: Path, name: str) -> dict[str, Any]:
@@ -105,6 +124,8 @@ def load_weights(model_class: Any, folder: Path, compute: "Compute", **options: 
         raise ModelError(f"cannot load the model in {folder}: {first_line(error)}") from error
     if missing := sorted(report["missing_keys"]):
         raise ModelError(f"the checkpoint in {folder} lacks {len(missing)} weights, such as {missing[0]}")
+    if hasattr(model.base_model, _UNUSED):
+        setattr(model.base_model, _UNUSED, None)
     if compute.int8:
         to_int8(model)
     with device_memory():
