@@ -27,7 +27,7 @@ def command(
     data: Annotated[Path | None, typer.Option(metavar="DIR", help="Where the recipe's labels lie.")] = None,
     steps: Annotated[int | None, typer.Option(min=1, help="LoRA steps.", show_default="by the data")] = None,
     copies: Annotated[
-        int | None, typer.Option(min=0, help="Altered copies of each event.", show_default="8")
+        int | None, typer.Option(min=0, help="Altered copies of each event.", show_default="4")
     ] = None,
     phrases: Annotated[int | None, typer.Option(min=1, help="Queries to teach the matcher with.")] = None,
     seed: int | None = None,

@@ -19,8 +19,7 @@ LONGEST = 8.0  # Seconds of an event that its copies are cut from.
 WHOLE = 3.0  # Seconds: a copy shows most of an event this short, or it could miss the action.
 SMOOTH = 10  # Frames a second: slower footage cannot be retimed.
 
-# In the order in which a sample gets them: the first four give every recogniser something to learn from.
-KINDS = ("restaged", "cut-out", "slow", "fast", "reversed", "filmed", "transplanted", "restaged")
+KINDS = (*["restaged"] * 3, *["reversed"] * 2, "filmed", "transplanted", "slow", "fast", "cut-out")
 _STEPS = dict(zip(DIRECTIONS, [(-1, 0), (1, 0), (0, -1), (0, 1)], strict=True))
 
 
@@ -44,9 +43,11 @@ class Copier:
         half = min(span.duration, LONGEST) / 2
         self._span = Span(span.middle - half, span.middle + half)
 
-    def plan(self, number: int, rng: Random) -> tuple[Truth, Callable[[], Footage]]:
-        """Return what is true of a copy, and a function that draws it."""
-        kind, way, label = KINDS[number % len(KINDS)], rng.choice(DIRECTIONS), self._label
+    def plan(self, seed: str, number: int) -> tuple[Truth, Callable[[], Footage]]:
+        """Return what is true of a copy, and a function that draws it. Kinds come in shuffled rounds."""
+        rng = Random(f"{seed} {number}")
+        kind = Random(seed).sample(KINDS, len(KINDS))[number % len(KINDS)]
+        way, label = rng.choice(DIRECTIONS), self._label
         backwards = opposite(label) if label else None
         if (kind == "reversed" and not backwards) or (kind in ("slow", "fast") and not self._smooth):
             kind = "restaged"

@@ -101,8 +101,8 @@ def _train(recipe: Recipe, videos: list[LabelledVideo], output: Path, device: st
     notes, labels = checkpoint.notes, sorted({event.label for video in videos for event in video.events})
     resumed_at = len(notes.get("losses", ()))
 
-    samples = _collect(Sampler(hybrid, fitting, recipe.copies, seed), fitting, hybrid, teach=True)
-    checks = _collect(Sampler(hybrid, held_out, 0, seed), held_out, hybrid, teach=False)
+    samples = _collect(Sampler(hybrid, fitting, recipe), fitting, hybrid, teach=True)
+    checks = _collect(Sampler(hybrid, [], recipe), held_out, hybrid, teach=False)
     if not samples:
         raise LabelsError(f"{recipe.labels[0]}: every event starts after its video ends")
     if "before" not in notes:

@@ -22,9 +22,10 @@ from vqa.results import Span
 from vqa.runtime.batching import encoder_batch, in_batches
 from vqa.training.copies import Copier, Truth
 from vqa.training.phrases import is_everyday
+from vqa.training.settings import Recipe
 
 VERSION = 1  # Raise it with any change to how copies are drawn, so that old ones are not used.
-CAPTIONED_PARTS = 3
+CAPTIONED_PARTS = 2
 
 
 @dataclass
@@ -59,11 +60,10 @@ def group_of(video: LabelledVideo) -> str:
 
 
 class Sampler:
-    """`others` lend their pictures as backdrops."""
+    """`others` lend their pictures as backdrops to copies. Without any, no copies are made."""
 
-    def __init__(self, hybrid: Hybrid, others: Sequence[LabelledVideo], copies: int, seed: int) -> None:
-        self._hybrid, self._others, self._seed = hybrid, others, seed
-        self._copies = copies if hybrid.config.encoder else 0
+    def __init__(self, hybrid: Hybrid, others: Sequence[LabelledVideo], recipe: Recipe) -> None:
+        self._hybrid, self._others, self._recipe = hybrid, others, recipe
         self._store = FeatureStore()
         self._batch = encoder_batch(hybrid.compute.device)
 
@@ -71,12 +71,12 @@ class Sampler:
         footage = open_footage(video.video)
         features = self._hybrid.features(footage, self._store)
         whole = Span(0.0, footage.info.duration)
-        samples = []
+        recipe, samples = self._recipe, []
         for event in video.events:
             span = Span(event.start, min(event.end, whole.end))
             if span.duration > 0:
                 # An action that can happen anywhere must be learned apart from its scenes.
-                copies = self._copies * (2 if is_everyday(event.label) else 1)
+                copies = recipe.everyday_copies if is_everyday(event.label) else recipe.copies
                 views = [
                     self._unaltered(features, span, event.label),
                     *self._altered(footage, span, event.label, copies),
@@ -86,7 +86,7 @@ class Sampler:
             edges = np.linspace(0, whole.end, CAPTIONED_PARTS + 1).tolist()
             parts = list(map(Span, edges, edges[1:]))
             views = [self._unaltered(features, part, None) for part in parts]
-            altered = [] if video.events else self._altered(footage, whole, None, self._copies)
+            altered = [] if video.events else self._altered(footage, whole, None, recipe.copies)
             keyframes = features.keyframes([part.middle for part in parts])
             samples.append(Sample(video, None, keyframes, [*views, *altered]))
         return samples
@@ -98,15 +98,15 @@ class Sampler:
 
     def _altered(self, footage: Footage, span: Span, label: str | None, count: int) -> list[View]:
         """A copy's window is cached by how it is made, so that a second run need not draw it."""
-        if not count:
+        if not (count and self._others and self._hybrid.config.encoder):
             return []
         hybrid, video = self._hybrid, footage.fingerprint()
         size = max(TRACK_SIZE[0], hybrid.config.sampling.motion_size)
-        name = f"copy {VERSION} {self._seed} {video} {span} {label}"
+        name = f"altered {VERSION} {self._recipe.seed} {video} {span} {label}"
         other = Random(name).choice(self._others).video
         copier = Copier(footage, span, label, size, cache(lambda: _first_frame(open_footage(other), size)))
         encoding = f"{other.name} {hybrid.motion_name} {hybrid.config.sampling}"
-        plans = {f"{name} {n} {encoding}": copier.plan(n, Random(f"{name} {n}")) for n in range(count)}
+        plans = {f"{name} {n} {encoding}": copier.plan(name, n) for n in range(count)}
         kept = {key: content for key in plans if (content := self._store.read(video, key))}
         missing = [key for key in plans if key not in kept]
         copies = (plans[key][1]() for key in missing)

@@ -21,7 +21,8 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     steps: int | None = Field(default=None, ge=1)  # None goes by the number of samples.
     lessons: int = Field(default=4, ge=1)  # In a step.
     learning_rate: float | None = Field(default=None, gt=0)
-    copies: int = Field(default=8, ge=0)  # Of each event; twice as many of an everyday action.
+    copies: int = Field(default=4, ge=0)  # Altered ones, of each event.
+    everyday_copies: int = Field(default=8, ge=0)  # Of an action that can happen anywhere, such as walking.
     phrases: int | None = Field(default=None, ge=1)
     detail_rank: int = Field(default=0, ge=0)
     held_out: float = Field(default=0.15, ge=0, le=0.5)
