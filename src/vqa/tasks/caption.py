@@ -10,10 +10,8 @@ from vqa.features.plan import Window
 from vqa.features.video import VideoFeatures
 from vqa.hybrid import Hybrid, keyframe_times, spread
 from vqa.language.prompts import CAPTION_REQUEST, Prompt
-from vqa.results import Span
-from vqa.tasks import clues
-from vqa.tasks.activity import lively_windows, with_fewer_keyframes
-from vqa.tasks.posture import changed_posture
+from vqa.tasks import clues, posture
+from vqa.tasks.activity import GLANCE, lively_windows, with_fewer_keyframes
 
 MAX_WINDOWS = 4
 MAX_KEYFRAMES = 2  # As many as training shows.
@@ -39,8 +37,20 @@ def caption(
         text = _write(hybrid, hybrid.prefix(features, shown, MAX_KEYFRAMES, unfamiliar=True), opening)
     if hybrid.config.encoder and not opening:
         text = _with_heading(text, lively)
-    activity = Span(lively[0].start, lively[-1].end)
-    return changed_posture(hybrid, features, activity, around or windows, text) or text
+    return _changed_posture(hybrid, features, lively, around or windows, text) or text
+
+
+def _changed_posture(
+    hybrid: Hybrid, features: VideoFeatures, lively: Sequence[Window], around: Sequence[Window], said: str
+) -> str | None:
+    """Return a caption in place of `said`, if the activity is mostly a change of posture."""
+    rest = posture.rest_after((w for w in around if w.start >= lively[-1].end), set(lively_windows(around)))
+    # Two more keyframes are only worth it where the person comes to rest, or a change was claimed.
+    if not posture.PERSON.search(said) or not (rest or any(way in said for way in posture.CHANGES.values())):
+        return None
+    change = posture.last_change(hybrid, features, lively, rest)
+    brief = lively[-1].end - lively[0].start <= GLANCE
+    return change.text if change and (brief or 2 * len(change.windows) >= len(lively)) else None
 
 
 def _write(hybrid: Hybrid, prefix: Prompt, opening: str) -> str:
@@ -70,7 +80,8 @@ def _with_heading(text: str, windows: Sequence[Window]) -> str:
     muddled = any(movement.two_way or movement.camera_direction for movement in movements)
     stem = _WRITTEN_HEADING.sub("", text).rstrip(".!?")
     if len(directions) != 1 or muddled or any(window.new_shot for window in windows[1:]):
-        return f"{stem}."
+        # "Points to the left" says nothing about crossing the picture, and stays.
+        return f"{stem}." if "moving" in text[len(stem) :] else text.rstrip(".!?") + "."
     return stem + heading_clause(str(directions.pop()))
 
 

@@ -64,7 +64,7 @@ def movement_evidence(movement: Movement, lively: float = LIVELY) -> np.ndarray:
     speed = min(movement.speed / FAST, 1)
     evidence = {
         "moving": -1.5 if movement.still else float(np.clip(math.log10(movement.changed / lively), -1, 0)),
-        "resting": 0.3 if movement.still else -min(1.0, 2 * speed),
+        "resting": 0.0 if movement.still else -min(1.0, 2 * speed),
         "travelling": 0.6 * (distance / reach - 0.8),
         "fast": speed - 0.8,
         "slow": 0.4 - speed,

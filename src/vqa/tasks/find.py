@@ -12,6 +12,7 @@ from vqa.hybrid import Hybrid
 from vqa.results import Moment
 from vqa.tasks import clues
 from vqa.tasks.activity import lively_level
+from vqa.tasks.posture import posture_doubt
 
 NAMES_AN_ACTION = 0.05  # Below it the motion encoder could not move a score, so it is not run.
 
@@ -20,7 +21,9 @@ def score(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window], qu
     """Return the calibrated chance that each window shows `query`."""
     weights = hybrid.config.calibration
     times = sorted({window.keyframe for window in windows})
-    looks = dict(zip(times, clues.appearance(hybrid, features.keyframes(times), query), strict=True))
+    pictures = features.keyframes(times)
+    seen = clues.appearance(hybrid, pictures, query) + posture_doubt(hybrid, pictures, query)
+    looks = dict(zip(times, seen, strict=True))
     odds = weights.bias + weights.appearance * np.array([looks[window.keyframe] for window in windows])
     if hybrid.config.encoder:
         movements, actions = clues.concepts_asked(hybrid, query)

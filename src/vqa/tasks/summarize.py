@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from vqa.features.video import VideoFeatures
 from vqa.hybrid import Hybrid
 from vqa.results import Event, Timeline
 from vqa.runtime.progress import tracked
+from vqa.tasks import posture
 from vqa.tasks.activity import lively_windows
 from vqa.tasks.caption import caption
 
@@ -40,8 +41,7 @@ def summarize(
 def find_events(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]) -> Iterator[Event]:
     """Yield each event in time order, as soon as its end is known."""
     current: Event | None = None
-    for stretch in tracked(stretches(hybrid, features, eventful(windows)), "Captioning events"):
-        event = Event(stretch[0].start, stretch[-1].end, caption(hybrid, features, stretch, windows))
+    for event in _captioned(hybrid, features, windows):
         if current and current.end == event.start and _say_the_same(current.text, event.text):
             event = Event(current.start, event.end, max(current, event, key=lambda part: part.duration).text)
         elif current:
@@ -49,6 +49,24 @@ def find_events(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Windo
         current = event
     if current:
         yield current
+
+
+def _captioned(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]) -> Iterator[Event]:
+    active = set(eventful(windows))
+    runs = [list(run) for _, run in groupby(windows, key=active.__contains__)]
+    for run, later in tracked(list(pairwise([*runs, []])), "Captioning events"):
+        if run[0] not in active:
+            continue
+        rest = posture.rest_after(later, active)
+        change = posture.last_change(hybrid, features, run, rest) if rest else None
+        before = run[: -len(change.windows)] if change else run
+        for stretch in tracked(stretches(hybrid, features, before), "Captioning"):
+            yield Event(stretch[0].start, stretch[-1].end, caption(hybrid, features, stretch))
+        if change:
+            yield Event(change.windows[0].start, run[-1].end, change.text)
+            # The one idle stretch that a reader of camera footage needs to hear about.
+            if change.posture == posture.LYING:
+                yield Event(rest[0].start, rest[-1].end, "A person lies still.")
 
 
 def stretches(hybrid: Hybrid, features: VideoFeatures, lively: Sequence[Window]) -> list[list[Window]]:
