@@ -1,7 +1,10 @@
+import hashlib
 import json
 import shutil
 
 import pytest
+import safetensors.torch
+import torch
 
 import vqa
 from tests.tiny import tiny_videomae
@@ -24,6 +27,36 @@ def test_shipped_adapters_are_small_and_pin_their_models(name):
     assert (SHIPPED / name / config.weights).stat().st_size < 25e6
     assert len(config.base_model.revision) == 40
     assert (config.encoder is None) == (name == "no-motion")
+
+
+def test_a_format_1_adapter_gives_the_tokens_that_it_always_gave(tiny, copy):
+    config = json.loads((copy / "adapter.json").read_text())
+    width, classes = config["encoder"]["width"], len(config["actions"]) + 1
+    shapes = {
+        "recognize.weight": (classes, width), "recognize.bias": (classes,), "words": (classes, 6, 32),
+        "squeeze.weight": (32, width), "squeeze.bias": (32,), "expand.weight": (6 * 32, 32),
+    }  # fmt: skip
+    old = {name: torch.randn(shape).bfloat16().float() for name, shape in shapes.items()}
+    weights = safetensors.torch.load_file(copy / config["weights"])
+    content = safetensors.torch.save(
+        {name: value for name, value in weights.items() if not name.startswith("projector.")}
+        | {f"projector.{name}": value for name, value in old.items()}
+    )
+    config |= {
+        "format_version": 1,
+        "weights": f"weights-{hashlib.sha256(content).hexdigest()[:16]}.safetensors",
+    }
+    del config["detail_rank"], config["reads_pace"], config["remembered"], config["calibration"]["rival"]
+    del config["encoder"]["digest"], config["base_model"]["digest"]
+    (copy / config["weights"]).write_bytes(content)
+    (copy / "adapter.json").write_text(json.dumps(config))
+
+    vector = torch.randn(width)
+    chances = (old["recognize.weight"] @ vector + old["recognize.bias"]).softmax(0)
+    detail = old["expand.weight"] @ torch.tanh(old["squeeze.weight"] @ vector + old["squeeze.bias"]) / 32
+    projector = vqa.load(copy)._hybrid.adapter.projector
+    tokens = projector(projector.read(torch.cat([vector, torch.randn(10)])))
+    assert torch.allclose(tokens, torch.tensordot(chances, old["words"], 1) + detail.view(6, 32), atol=1e-3)
 
 
 def test_damaged_weights_are_refused(copy):

@@ -49,8 +49,8 @@ class LessonWriter:
         self._unfamiliar = [view for view in views if not view.truth.label]
 
     def write(self, rng: Random) -> Lesson:
-        if self._labelled and rng.random() < 0.1:
-            return self._spliced(rng)
+        if self._labelled and rng.random() < 0.15 and (lesson := self._spliced(rng)):
+            return lesson
         # Captioned clips are few, and all that is said outside the closed list of labels.
         sample = rng.choice(self._described if self._described and rng.random() < 0.1 else self._samples)
         view, action = self._pair(sample, rng)
@@ -72,7 +72,7 @@ class LessonWriter:
             turns.append(writing.about_movement(view.movement, view.truth, rng))
         return Lesson(_windows(sample, view, rng), turns)
 
-    def _spliced(self, rng: Random) -> Lesson:
+    def _spliced(self, rng: Random) -> Lesson | None:
         """Two stretches end to end, in either order. The prompt never marks a cut, so none is a clue."""
         one = rng.choice(self._labelled)
         # One scene on both sides, played backwards or at another speed, leaves only motion to go by.
@@ -84,7 +84,7 @@ class LessonWriter:
             if writing.can_be_ordered(first.truth, second.truth)
         ]
         if not pairs:
-            return Lesson([], [])
+            return None
         views = rng.choice(pairs)
         windows: list[Shown] = [(one.keyframes[0], views[0]), (other.keyframes[0], views[1])]
         rng.shuffle(windows)
