@@ -96,7 +96,7 @@ def _gesture(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window])
         return ""
     # Those classes are sure of themselves on whole bodies too, where they are nonsense.
     picture = features.keyframes([windows[len(windows) // 2].keyframe])
-    if clues.appearance(hybrid, picture, "a close-up of a hand")[0] < 0:
+    if clues.appearance(hybrid, picture, "a close-up of a hand")[0] <= 0:
         return ""
     verb, *particles, _ = list(gestures)[chances.argmax()].split()
     return " ".join(["A hand", verb + ("es" if verb.endswith("sh") else "s"), *particles])

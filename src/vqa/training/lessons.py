@@ -92,7 +92,9 @@ class LessonWriter:
 
     def _pair(self, sample: Sample, rng: Random) -> tuple[View, str | None]:
         """Return the motion to show with this sample's picture, and the action that a caption should name."""
-        draw = rng.random()
+        draw = (
+            rng.random() if len(sample.keyframes[0]) else 1.0
+        )  # With no picture, the motion must be its own.
         if draw < 0.15 and self._everyday:
             view = rng.choice(self._everyday)
             shows_person = PERSON.search(sample.stock_replies.get(CAPTION_REQUEST, ""))

@@ -97,7 +97,9 @@ def _train(recipe: Recipe, videos: list[LabelledVideo], output: Path, device: st
     fitting, held_out = split_by_group(videos, recipe.held_out, Random(seed))
     shared = str(team.device) if team.num_processes > 1 else None
     hybrid = start_hybrid(recipe, parent, fitting, pick(device or shared))
-    checkpoint = Checkpoint.open(output, _run_name(recipe, videos, hybrid, parent and parent.config.weights))
+    checkpoint = Checkpoint.open(
+        output, _run_name(recipe, videos, hybrid, parent.config.weights if parent else None)
+    )
     notes, labels = checkpoint.notes, sorted({event.label for video in videos for event in video.events})
     resumed_at = len(notes.get("losses", ()))
 
@@ -143,7 +145,7 @@ def _train(recipe: Recipe, videos: list[LabelledVideo], output: Path, device: st
         recognition_accuracy(hybrid, checks),
         notes["before"],
         after,
-        parent and parent.folder,
+        parent.folder if parent else None,
         resumed_at,
     )
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -54,7 +55,7 @@ def start_hybrid(
     recipe: Recipe, parent: Parent | None, videos: Sequence[LabelledVideo], compute: Compute
 ) -> Hybrid:
     """Until it is trained, it behaves as its parent does."""
-    hybrid = Hybrid(_config(recipe, parent and parent.config, videos), None, compute)
+    hybrid = Hybrid(_config(recipe, parent.config if parent else None, videos), None, compute)
     if hybrid.config.encoder:
         start_projector(hybrid)
     if parent:
@@ -65,7 +66,9 @@ def start_hybrid(
 def _config(recipe: Recipe, old: AdapterConfig | None, videos: Sequence[LabelledVideo]) -> AdapterConfig:
     model, encoder_name = recipe.default_models
     base_model = old.base_model if old and not recipe.model else describe_source(model)
-    kept = old.model_dump(include={"lora_rank", "detail_rank", "calibration", "threshold"}) if old else {}
+    kept: dict[str, Any] = {"detail_rank": recipe.detail_rank}
+    if old:
+        kept = old.model_dump(include={"lora_rank", "detail_rank", "calibration", "threshold"})
     if not recipe.motion:
         return AdapterConfig(
             base_model=base_model, encoder=None, sampling=Sampling(track_rate=KEYFRAME_RATE), **kept
@@ -82,7 +85,7 @@ def _config(recipe: Recipe, old: AdapterConfig | None, videos: Sequence[Labelled
         reads_pace=True,
         actions=tuple(sorted(labels.union(alike.actions if alike else ()))),
         gestures=alike.gestures if alike else group_gestures(class_names(folder)),
-        **{"detail_rank": recipe.detail_rank} | kept,
+        **kept,
     )
 
 
@@ -97,7 +100,11 @@ def _inherit(hybrid: Hybrid, parent: Parent) -> None:
     weights, theirs = adapter.weights(), read_weights(parent.folder, old)
     actions, named = ([[*config.actions, None] for config in (new, old)], [concepts(new), concepts(old)])
     votes = [[(side, name) for side in ("for", "against") for name in names] for names in named]
-    rows = {"projector.words": actions, "projector.recognize": actions, "matcher.vote.3": votes}
+    rows: dict[str, Any] = {
+        "projector.words": actions,
+        "projector.recognize": actions,
+        "matcher.vote.3": votes,
+    }
     if new.encoder:
         weights["matcher.vote.3.weight"].zero_()
         weights["matcher.vote.3.bias"].fill_(IMPOSSIBLE / 6)
