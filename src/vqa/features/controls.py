@@ -40,7 +40,7 @@ class Zeroed(_Spoiled):
     """No direction, speed or camera movement, and zeros from the encoder."""
 
     def _movement(self, window: Window) -> Movement:
-        return STILL
+        return replace(window.movement, speed=STILL.speed, sweep=STILL.sweep, camera=STILL.camera)
 
     def motion(self, windows: Sequence[Window]) -> list[Encoded | None]:
         zeros = None
