@@ -14,17 +14,19 @@ from vqa.adapters.sources import locate_source, training_advice
 from vqa.encoders.motion import load_motion_encoder, vector_width
 from vqa.encoders.pooling import MeanOnly
 from vqa.encoders.protocol import Encoded, MotionEncoder
-from vqa.encoders.tower import VisionTower, load_vlm
+from vqa.encoders.tower import VisionTower, has_tower
 from vqa.errors import ModelError
 from vqa.features.movement import Movement
 from vqa.features.plan import Window
 from vqa.features.store import FeatureStore
 from vqa.features.video import VideoFeatures
+from vqa.language.base import load_base_model, read_base_config
+from vqa.language.grid import Grid
 from vqa.language.model import LanguageModel
 from vqa.language.prompts import Glimpse, Prompt, load_prompts
 from vqa.media import Footage
 from vqa.runtime.devices import Compute
-from vqa.runtime.hub import revision_of
+from vqa.runtime.hub import first_line, revision_of
 
 Part = TypeVar("Part")
 
@@ -64,7 +66,8 @@ class Hybrid:
         """
         times = keyframe_times(windows, max_keyframes)
         unshown = dict(zip(times, features.keyframes(times), strict=True))
-        readings = [None] * len(windows) if unfamiliar else self.readings(features, windows)
+        unread = unfamiliar and self.sees  # A text-only model has nothing else to go by.
+        readings = [None] * len(windows) if unread else self.readings(features, windows)
         glimpses = [
             self.glimpse(unshown.pop(window.keyframe, None), reading, window.movement)
             for window, reading in zip(windows, readings, strict=True)
@@ -93,10 +96,12 @@ class Hybrid:
 
     @property
     def language(self) -> LanguageModel:
-        return self._part(
-            "language",
-            lambda: LanguageModel(self.adapter.decoder, self._vlm.lm_head, load_prompts(self._model_folder)),
-        )
+        return self._part("language", self._load_language)
+
+    @property
+    def sees(self) -> bool:
+        """Whether the base model reads keyframes. A text-only one is fed by motion tokens alone."""
+        return self._part("sees", lambda: has_tower(read_base_config(self._model_folder)))
 
     @property
     def adapter(self) -> Adapter:
@@ -120,7 +125,7 @@ class Hybrid:
 
     @property
     def _vlm(self) -> Any:
-        return self._part("vlm", lambda: load_vlm(self._model_folder, self.compute))
+        return self._part("vlm", lambda: load_base_model(self._model_folder, self.compute))
 
     @property
     def _model_folder(self) -> Path:
@@ -147,8 +152,21 @@ class Hybrid:
         encoder = load_motion_encoder(self._encoder_folder, self.compute, frames, size)
         return MeanOnly(encoder) if self._reads_mean_only else encoder
 
+    def _load_language(self) -> LanguageModel:
+        prompts = load_prompts(self._model_folder)
+        return LanguageModel(
+            self.adapter.decoder, self._vlm.get_output_embeddings(), prompts, Grid.of(self._vlm)
+        )
+
     def _load_adapter(self) -> Adapter:
-        adapter = Adapter(self.config, self._vlm.model.text_model)
+        name = self.config.base_model.name
+        if not self.sees and not self.config.encoder:
+            raise ModelError(f"{name} reads no pictures, so it needs a motion encoder: leave out --no-motion")
+        decoder = self._vlm.get_decoder()
+        try:
+            adapter = Adapter(self.config, decoder)
+        except ValueError as error:
+            raise ModelError(f"cannot put a LoRA on {name}: {first_line(error)}") from error
         if self._weights is not None:
             adapter.load(self._weights)
             adapter.requires_grad_(False)

@@ -8,10 +8,11 @@ from itertools import chain, groupby
 from typing import Any
 
 import torch
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, linear
 from torch.nn.utils.rnn import pad_sequence
 from transformers import DynamicCache
 
+from vqa.language.grid import Grid
 from vqa.language.prompts import Prompt, Prompts
 from vqa.runtime.devices import device_memory
 
@@ -23,25 +24,34 @@ Exchange = tuple[list[int], list[int]]  # A question's ids, and its reply's.
 Tree = tuple[Prompt, Sequence[Exchange]]  # A trunk, and the exchanges that each follow it.
 
 
+class Resumed(DynamicCache):
+    """Keys and values of prefixes."""
+
+    shift = 0  # From the count of tokens to the position of what follows; see `Grid`.
+
+
 class LanguageModel:
     """`adapted` says whether the LoRA acts. That switch is model-wide, so callers take turns."""
 
-    def __init__(self, decoder: Any, head: torch.nn.Linear, prompts: Prompts) -> None:
+    def __init__(
+        self, decoder: Any, head: torch.nn.Linear, prompts: Prompts, grid: Grid | None = None
+    ) -> None:
         self.decoder = decoder
         self.prompts = prompts
         self._head = head
+        self._grid = grid
         self._device = head.weight.device
         self._lock = threading.RLock()
         self._prefixes: dict[tuple[bool, bytes], Past] = {}
 
     def embed(self, prompt: Sequence[int | torch.Tensor]) -> torch.Tensor:
         """Return (tokens, width)."""
-        table = self.decoder.get_input_embeddings().weight
+        table = self.decoder.get_input_embeddings()
         parts: list[Any] = []
         for are_ids, group in groupby(prompt, key=lambda part: isinstance(part, int)):
             run = list(group)
-            parts += [table[run]] if are_ids else run
-        return torch.cat([part.to(table) for part in parts])
+            parts += [table(torch.tensor(run, device=self._device))] if are_ids else run
+        return torch.cat([part[:, : table.embedding_dim].to(table.weight) for part in parts])
 
     @torch.no_grad()
     def word_states(self, texts: Sequence[str]) -> list[torch.Tensor]:
@@ -61,7 +71,12 @@ class LanguageModel:
         """Return the stock model's log odds of yes against no, after each prefix. Lengths must match."""
         with self._turn(adapted=False):
             last = self._advance(self._resume(prefixes, adapted=False), [question] * len(prefixes))
-        yes, no = self._head(last)[:, [self.prompts.yes, self.prompts.no]].float().T
+        words = [self.prompts.yes, self.prompts.no]
+        if last.dtype == torch.float32:
+            yes, no = self._head(last)[:, words].T
+        else:  # In bf16 a logit of 20 moves in steps of 0.125.
+            bias = None if self._head.bias is None else self._head.bias[words].float()
+            yes, no = linear(last.float(), self._head.weight[words].float(), bias).T
         return list((yes - no).tolist())
 
     @torch.no_grad()
@@ -103,14 +118,14 @@ class LanguageModel:
             )
         return ordered[int(torch.stack([loss.sum() for loss in losses]).argmin())]
 
-    def reply_losses(
-        self, trees: Sequence[Tree], cache: DynamicCache | None = None
-    ) -> list[list[torch.Tensor]]:
+    def reply_losses(self, trees: Sequence[Tree], cache: Resumed | None = None) -> list[list[torch.Tensor]]:
         """Return each reply's loss per token. In one pass, exchanges see their trunk but not each other."""
         seen = cache.get_seq_length() if cache is not None else 0
+        prompts: list[Prompt] = []
         rows, owners, places, wanted = [], [], [], []
         for number, (trunk, exchanges) in enumerate(trees):
-            rows.append(self.embed([*trunk, *chain.from_iterable(q + reply for q, reply in exchanges)]))
+            prompts.append([*trunk, *chain.from_iterable(q + reply for q, reply in exchanges)])
+            rows.append(self.embed(prompts[-1]))
             lengths = [len(question) + len(reply) for question, reply in exchanges]
             end = len(rows[-1]) - sum(lengths)
             owners.append(torch.repeat_interleave(torch.tensor([seen + end, *lengths])))
@@ -120,13 +135,8 @@ class LanguageModel:
                 wanted += reply
         owner = pad_sequence(owners, batch_first=True, padding_value=-1).to(self._device)
         visible = ((owner[:, :, None] == owner[:, None]) | (owner[:, None] == 0)).tril()[:, seen:]
-        hidden = self.decoder(
-            inputs_embeds=pad_sequence(rows, batch_first=True),
-            attention_mask=visible[:, None],
-            position_ids=visible.sum(-1) - 1,
-            cache=cache,
-            use_cache=cache is not None,
-        ).last_hidden_state
+        embeddings = pad_sequence(rows, batch_first=True)
+        hidden = self._run(prompts, embeddings, cache, visible)
         logits = self._head(hidden[tuple(torch.tensor(places).T)]).float()
         losses = cross_entropy(logits, torch.tensor(wanted, device=self._device), reduction="none")
         parts = iter(losses.split([len(reply) for _, exchanges in trees for _, reply in exchanges]))
@@ -141,13 +151,36 @@ class LanguageModel:
         with self._lock, device_memory(), nullcontext() if adapted else self.decoder.disable_adapter():
             yield
 
-    def _advance(self, cache: DynamicCache, ids: list[list[int]]) -> torch.Tensor:
-        """Feed (batch, tokens) and return the last token's state: (batch, width)."""
-        batch = torch.tensor(ids, device=self._device)
-        return self.decoder(input_ids=batch, cache=cache, use_cache=True).last_hidden_state[:, -1]
+    def _run(
+        self,
+        prompts: Sequence[Prompt],
+        embeddings: torch.Tensor,
+        cache: Resumed | None,
+        visible: torch.Tensor | None = None,
+    ) -> torch.Tensor:
+        """Map the prompts' (batch, tokens, width) to final states. `visible` is (batch, tokens, keys)."""
+        inputs: dict[str, Any] = {}
+        if visible is not None:
+            inputs = {"attention_mask": visible[:, None], "position_ids": visible.sum(-1) - 1}
+        if self._grid:
+            seen, shift = (0, 0) if cache is None else (cache.get_seq_length(), cache.shift)
+            counts = inputs.get("position_ids", seen + torch.arange(embeddings.shape[1], device=self._device))
+            shifts = pad_sequence([self._grid.shifts(prompt).T for prompt in prompts], batch_first=True)
+            inputs["position_ids"] = counts + shift + shifts.movedim(-1, 0).to(self._device)
+            inputs |= self._grid.later_layers(prompts, embeddings)
+        return self.decoder(
+            inputs_embeds=embeddings, cache=cache, use_cache=cache is not None, **inputs
+        ).last_hidden_state
 
-    def _resume(self, prefixes: Sequence[Prompt], adapted: bool) -> DynamicCache:
-        cache = DynamicCache()
+    def _advance(self, cache: Resumed, ids: list[list[int]]) -> torch.Tensor:
+        """Feed (batch, tokens) and return the last token's state: (batch, width)."""
+        embeddings = self.decoder.get_input_embeddings()(torch.tensor(ids, device=self._device))
+        return self._run([[*row] for row in ids], embeddings, cache)[:, -1]
+
+    def _resume(self, prefixes: Sequence[Prompt], adapted: bool) -> Resumed:
+        cache = Resumed()
+        if self._grid:  # Prefixes of one length are laid out alike, and any text token shows the shift.
+            cache.shift = int(self._grid.shifts([*prefixes[0], self.prompts.end_of_turn])[0, -1])
         for index, layer in enumerate(
             zip(*(self._past(prefix, adapted) for prefix in prefixes), strict=True)
         ):
@@ -161,8 +194,8 @@ class LanguageModel:
         key = adapted, hashlib.sha256(embeddings.float().cpu().numpy().tobytes()).digest()
         if key in self._prefixes:
             return self._prefixes[key]
-        cache = DynamicCache()
-        self.decoder(inputs_embeds=embeddings[None], cache=cache, use_cache=True)
+        cache = Resumed()
+        self._run([prefix], embeddings[None], cache)
         self._prefixes[key] = past = [(layer.keys, layer.values) for layer in cache.layers]
         # A search sweeps every keyframe in turn, so dropping the oldest would miss each time.
         # The new digest picks one at random instead.

@@ -9,6 +9,8 @@ import torch
 from transformers import AutoTokenizer
 
 from vqa.errors import ModelError
+from vqa.language.base import read_base_config
+from vqa.language.markup import Markup, read_markup
 from vqa.results import Answer
 
 Prompt = list[int | torch.Tensor]  # Token ids, and (tokens, width) embeddings.
@@ -27,19 +29,13 @@ class Glimpse:
 
 
 class Prompts:
-    def __init__(self, tokenizer: Any) -> None:
+    def __init__(self, tokenizer: Any, markup: Markup) -> None:
         self._tokenizer = tokenizer
-        roles = ["user", "assistant", "user"]
-        chat = tokenizer.apply_chat_template(
-            [{"role": role, "content": "\0"} for role in roles], tokenize=False
+        self._markup = markup
+        self.end_of_turn = markup.end_of_turn
+        self.yes, self.no = (
+            next(token for token in self.reply(word) if self.decode([token])) for word in ("Yes", "No")
         )
-        self._opening, self._to_assistant, self._to_user = (
-            self._markup(piece.rstrip(" ")) for piece in chat.split("\0")[:3]
-        )
-        self._before_picture = self._markup("<fake_token_around_image><global-img>")
-        self._after_picture = self._markup("<fake_token_around_image>")
-        self.end_of_turn: int = self._to_user[0]
-        self.yes, self.no = self.text(" Yes")[0], self.text(" No")[0]
 
     def text(self, text: str) -> list[int]:
         """Tokenize so that nothing a user types can act as a special token."""
@@ -51,10 +47,10 @@ class Prompts:
 
     def video(self, glimpses: Sequence[Glimpse]) -> Prompt:
         """The prefix that all questions about these windows share."""
-        prompt: Prompt = [*self._opening]
+        prompt: Prompt = [*self._markup.opening]
         for glimpse in glimpses:
-            if glimpse.keyframe is not None:
-                prompt += [*self._before_picture, glimpse.keyframe, *self._after_picture]
+            if glimpse.keyframe is not None and len(glimpse.keyframe):
+                prompt += [*self._markup.before_picture, glimpse.keyframe, *self._markup.after_picture]
             if glimpse.movement is not None:
                 motion = [] if glimpse.motion is None else [glimpse.motion]
                 prompt += [
@@ -73,23 +69,22 @@ class Prompts:
     ) -> list[int]:
         ids: list[int] = []
         for turn in history:
-            ids += self.question(turn.question) + self.text(f" {turn.text}") + self._to_user
+            ids += self.question(turn.question) + self.reply(turn.text)[:-1] + self._markup.to_user
         # Sorted, so that the order in which they were typed cannot sway the answer.
         options = f"\nOptions: {'; '.join(sorted(choices))}" if choices else ""
-        return ids + self.text((" " if history else "") + question + options) + self._to_assistant
+        gap = self._markup.before_question if history else ""
+        return ids + self.text(gap + question + options) + self._markup.to_assistant
 
     def shows(self, query: str) -> list[int]:
         return self.question(SHOWS.format(query))
 
     def reply(self, text: str) -> list[int]:
-        return [*self.text(f" {text}"), self.end_of_turn]
-
-    def _markup(self, text: str) -> list[int]:
-        return list(self._tokenizer.encode(text, add_special_tokens=False))
+        return [*self.text(self._markup.before_reply + text), self.end_of_turn]
 
 
 def load_prompts(folder: Path) -> Prompts:
     try:
-        return Prompts(AutoTokenizer.from_pretrained(folder))
+        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
     except (OSError, ValueError) as error:
         raise ModelError(f"cannot load the tokenizer in {folder}; is the model's folder complete?") from error
+    return Prompts(tokenizer, read_markup(tokenizer, read_base_config(folder), folder))

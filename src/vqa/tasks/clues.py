@@ -19,7 +19,9 @@ BATCH = 16  # Keyframes a pass: larger batches are no faster on a CPU.
 
 
 def appearance(hybrid: Hybrid, keyframes: Sequence[torch.Tensor], query: str) -> list[float]:
-    """Return the stock model's log odds that each keyframe shows `query`."""
+    """Return the stock model's log odds that each keyframe shows `query`; 0 if it cannot see."""
+    if not hybrid.sees:
+        return [0.0] * len(keyframes)
     language = hybrid.language
     question = language.prompts.shows(query)
     pictures = map(language.prompts.picture, keyframes)

@@ -36,6 +36,8 @@ QUESTIONS = (
 
 def add_stock_replies(hybrid: Hybrid, samples: Sequence[Sample]) -> None:
     """Give every sample a caption, and the answer to an everyday question."""
+    if not hybrid.sees:
+        return
     store, waiting = FeatureStore(), defaultdict(list)
     for sample in samples:
         picture = hashlib.sha256(sample.keyframes[0].float().numpy().tobytes()).hexdigest()
