@@ -79,7 +79,7 @@ class Hybrid:
         if not self.config.encoder:
             return [None] * len(windows)
         return [
-            encoded and self.read(encoded, window.movement)
+            self.read(encoded, window.movement) if encoded else None
             for window, encoded in zip(windows, features.motion(windows), strict=True)
         ]
 
