@@ -35,11 +35,19 @@ def command(
             show_default="all that the labels allow",
         ),
     ] = None,
-    suite: Annotated[str | None, typer.Option(help="Draw and score a synthetic benchmark: motion.")] = None,
+    suite: Annotated[
+        str | None,
+        typer.Option(
+            help="A made-up benchmark: motion, which is drawn, or pairs, naming or spliced, made from LABELS."
+        ),
+    ] = None,
     limit: Annotated[
         int | None, typer.Option(help="Score a seeded sample of this many videos a file.")
     ] = None,
     seed: Annotated[int, typer.Option(help="Seed of the sample, the intervals and the suite.")] = 0,
+    ray: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Spread the videos over this Ray cluster.")
+    ] = None,
 ) -> None:
     """Score systems against labelled videos, with intervals and a report."""
     from rich.console import Console
@@ -57,6 +65,7 @@ def command(
         tasks=_split(task),
         limit=limit,
         seed=seed,
+        ray=ray,
     )
     console = Console()
     if not console.is_terminal:

@@ -1,8 +1,9 @@
 """Put every request to one system."""
 
 import time
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,67 +16,121 @@ from vqa.eval.prediction import Prediction, Request
 from vqa.eval.store import Store
 from vqa.eval.system import System, Unparsed, Viewer
 from vqa.eval.words import chosen
+from vqa.runtime.cluster import Cluster, WorkerLost
 from vqa.runtime.progress import tracked
 
 # A model that has never answered, and has failed this often, is taken to be out of reach.
 MAX_MODEL_FAILURES = 5
 
+Job = tuple[Path, str, list[Request]]  # A video, its digest, and what is still to be asked about it.
+Outcome = tuple[Prediction, VqaError | None]
 
-def predict(system: System, wanted: Mapping[Path, list[Request]], store: Store) -> dict[Path, Replies]:
+
+def predict(
+    system: System, wanted: Mapping[Path, list[Request]], store: Store, remote: "Remote | None" = None
+) -> dict[Path, Replies]:
     """Return a reply to each request, asking only for those not yet saved. Failures are not saved."""
-    asker = _Asker(system, store)
-    return {video: asker.replies(video, wanted[video]) for video in tracked(wanted, system.name)}
-
-
-class _Asker:
-    def __init__(self, system: System, store: Store) -> None:
-        self._system, self._store = system, store
-        self._has_answered = False
-        self._model_failures = 0
-
-    def replies(self, video: Path, requests: list[Request]) -> Replies:
+    known: dict[Path, dict[Request, Prediction]] = {}
+    jobs: list[Job] = []
+    for video, requests in wanted.items():
         digest = quick_digest(video)
-        anonymous = {request: replace(request, id=None) for request in requests}
-        known = {request: self._store.get(video, digest, request) for request in anonymous.values()}
-        pending = [request for request, saved in known.items() if saved is None]
-        self._has_answered |= any(saved and not saved.skipped for saved in known.values())
-        began = time.perf_counter()
-        for request, reply in self._ask(video, pending):
-            about = {"digest": digest, "seconds": round(time.perf_counter() - began, 3)}
-            try:
-                prediction = Prediction.replying(str(video), request, **reply, **about)
-            except ValidationError:
-                prediction = Prediction.replying(str(video), request, unparsed=repr(reply), **about)
+        saved = {request: store.get(video, digest, request) for request in map(_anonymous, requests)}
+        known[video] = {request: reply for request, reply in saved.items() if reply}
+        if pending := [request for request, reply in saved.items() if reply is None]:
+            jobs.append((video, digest, pending))
+
+    has_answered = any(not reply.skipped for replies in known.values() for reply in replies.values())
+    model_failures = 0
+    done = remote.answers(jobs) if remote else ((job, _answers(system, job)) for job in jobs)
+    for (video, _, pending), outcomes in tracked(done, system.name, len(jobs)):
+        for request, (prediction, error) in zip(pending, outcomes, strict=True):
+            model_failures += isinstance(error, ModelError)
+            unreachable = not has_answered and model_failures >= MAX_MODEL_FAILURES
+            if error and (unreachable or isinstance(error, Cancelled | OutputError)):
+                raise error
             if prediction.error is None:
-                self._store.add(prediction)
-            self._has_answered |= prediction.error is None and not prediction.skipped
-            known[request] = prediction
-            began = time.perf_counter()
-        return {request: found for request, key in anonymous.items() if (found := known[key])}
+                store.add(prediction)
+                has_answered |= not prediction.skipped
+            known[video][request] = prediction
+    return {
+        video: {request: known[video][_anonymous(request)] for request in requests}
+        for video, requests in wanted.items()
+    }
 
-    def _ask(self, video: Path, requests: list[Request]) -> Iterator[tuple[Request, dict[str, Any]]]:
-        if not requests:
-            return
+
+@dataclass(frozen=True)
+class Remote:
+    """A system that each worker of a cluster makes for itself."""
+
+    cluster: Cluster
+    make: Callable[[], System]
+
+    def answers(self, jobs: list[Job]) -> Iterator[tuple[Job, Iterable[Outcome]]]:
+        for job, outcomes in self.cluster.map(_Worker(self.make), jobs):
+            if isinstance(outcomes, WorkerLost):
+                yield job, _all_failed(job, outcomes)
+            elif isinstance(outcomes, VqaError):
+                raise outcomes
+            else:
+                yield job, outcomes
+
+
+@dataclass
+class _Worker:
+    make: Callable[[], System]
+
+    @cached_property
+    def _system(self) -> System:
+        return self.make()
+
+    def __call__(self, job: Job) -> list[Outcome]:
+        quick_digest(job[0])  # A video that this machine cannot see must stop the run, not score 0.
+        return list(_answers(self._system, job))
+
+
+def _anonymous(request: Request) -> Request:
+    return replace(request, id=None)
+
+
+def _answers(system: System, job: Job) -> Iterator[Outcome]:
+    """Yield an outcome for each request about one video."""
+    video, _, requests = job
+    began = time.perf_counter()
+    try:
+        viewer = system.open(video)
+    except VqaError as error:
+        yield from _all_failed(job, error)
+        return
+    for request in requests:
         try:
-            viewer = self._system.open(video)
+            outcome = _prediction(job, request, _call(viewer, request), began), None
         except VqaError as error:
-            yield from dict.fromkeys(requests, self._failure(error)).items()
-            return
-        for request in requests:
-            try:
-                reply = _call(viewer, request)
-            except VqaError as error:
-                reply = self._failure(error)
-            yield request, reply
+            yield _failed(job, request, error, began)
+        else:
+            yield outcome
+        began = time.perf_counter()
 
-    def _failure(self, error: VqaError) -> dict[str, Any]:
-        if isinstance(error, Unparsed):
-            return {"unparsed": error.raw_text}
-        self._model_failures += isinstance(error, ModelError)
-        unreachable = not self._has_answered and self._model_failures >= MAX_MODEL_FAILURES
-        if unreachable or isinstance(error, Cancelled | OutputError):
-            raise error
-        return {"error": str(error)}
+
+def _all_failed(job: Job, error: VqaError) -> Iterator[Outcome]:
+    """One failure counts once, however many requests it costs."""
+    for place, request in enumerate(job[2]):
+        prediction, counted = _failed(job, request, error, time.perf_counter())
+        yield prediction, None if place else counted
+
+
+def _failed(job: Job, request: Request, error: VqaError, began: float) -> Outcome:
+    if isinstance(error, Unparsed):
+        return _prediction(job, request, {"unparsed": error.raw_text}, began), None
+    return _prediction(job, request, {"error": str(error)}, began), error
+
+
+def _prediction(job: Job, request: Request, reply: dict[str, Any], began: float) -> Prediction:
+    video, digest, _ = job
+    about = {"digest": digest, "seconds": round(time.perf_counter() - began, 3)}
+    try:
+        return Prediction.replying(str(video), request, **reply, **about)
+    except ValidationError:
+        return Prediction.replying(str(video), request, unparsed=repr(reply), **about)
 
 
 def _call(viewer: Viewer, request: Request) -> dict[str, Any]:

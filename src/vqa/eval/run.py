@@ -4,8 +4,9 @@ import gc
 import json
 import platform
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, replace
+from functools import partial
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
@@ -19,7 +20,7 @@ from vqa.eval.case import Replies
 from vqa.eval.compare import compare
 from vqa.eval.glimpses import Glimpses
 from vqa.eval.imported import Imported, read_predictions
-from vqa.eval.predict import predict
+from vqa.eval.predict import Remote, predict
 from vqa.eval.prediction import Request
 from vqa.eval.report.page import render_page
 from vqa.eval.report.tables import render_markdown
@@ -27,10 +28,11 @@ from vqa.eval.scores import Results, SystemRecord
 from vqa.eval.sets import LabelSet, pool, prepare, requests_by_video
 from vqa.eval.statistics import RESAMPLES
 from vqa.eval.store import Store
-from vqa.eval.suite import draw_suite
+from vqa.eval.suite import pooled_name, with_suite
 from vqa.eval.system import System
 from vqa.eval.tasks import TASKS, pick_tasks
 from vqa.labels import LabelledVideo, read_labels
+from vqa.runtime.cluster import connected
 from vqa.runtime.files import write_atomically
 
 File = str | PathLike[str]
@@ -50,10 +52,12 @@ def evaluate(
     tasks: str | Sequence[str] | None = None,
     limit: int | None = None,
     seed: int = 0,
+    ray: str | None = None,
 ) -> Results:
     """Score systems, and files of predictions, against labels. The first is compared with the rest.
 
     `output` gets results.json, results.md, report.html, and the predictions that a later run resumes from.
+    `ray` is the address of a Ray cluster to spread the videos over.
     """
     if limit is not None and limit < 1:
         raise InputError(f"the limit must be at least 1, not {limit}")
@@ -65,11 +69,15 @@ def evaluate(
     if not paths and suite is None:
         raise InputError("name a labels file, or a suite such as --suite motion")
     listed = {name: read_labels(path, videos) for name, path in _named(paths).items()}
-    waiting = [_made(system) for system in _listed(systems) or ([] if files else DEFAULT_SYSTEMS)]
+    specs = _listed(systems) or ([] if files else DEFAULT_SYSTEMS)
+    if ray and not all(isinstance(spec, str) for spec in specs):
+        raise InputError("Ray's workers make their own systems, so name each one, as in module:factory")
+    waiting = [_made(spec) for spec in specs]
 
-    with _locked(output):
+    with _locked(output), connected(ray) if ray else nullcontext() as cluster:
+        remotes = [Remote(cluster, partial(_made, spec)) if cluster else None for spec in specs]
         if suite is not None:
-            listed[f"{suite} (synthetic)"] = read_labels(draw_suite(suite, output / "suite", seed))
+            listed = with_suite(suite, listed, output / "suite", seed)
         glimpses = Glimpses(output / "cache")
         sets = [
             prepare(name, found, picked, glimpses, needs_videos=bool(waiting), limit=limit, seed=seed)
@@ -79,7 +87,7 @@ def evaluate(
         imported = _told_apart(imported, files, [system.name for system in waiting])
         _refuse_twins([system.name for system in waiting] + [one.name for one in imported])
         described = {system.name: system.describe() for system in waiting}
-        replies = _ask_in_turn(waiting, described, requests_by_video(sets), output / "predictions")
+        replies = _ask_in_turn(waiting, remotes, described, requests_by_video(sets), output / "predictions")
         for one in imported:
             replies[one.name] = one.replies
             described[one.name] = one.settings | {"unmatched predictions": one.unmatched}
@@ -88,7 +96,7 @@ def evaluate(
         comparisons = [compare(one, replies, judge, seed) for one in sets]
         scores = [comparison.scores for comparison in comparisons]
         if len(sets) > 1:
-            pooled = pool("pooled (partly synthetic)" if suite else "pooled", sets, picked)
+            pooled = pool(pooled_name(suite), sets, picked)
             scores.append(compare(pooled, replies, judge, seed).scores)
         judge.save()
 
@@ -165,6 +173,7 @@ def _refuse_twins(names: list[str]) -> None:
 
 def _ask_in_turn(
     waiting: list[System],
+    remotes: Sequence[Remote | None],
     described: Mapping[str, dict[str, Any]],
     wanted: dict[Path, list[Request]],
     folder: Path,
@@ -173,8 +182,8 @@ def _ask_in_turn(
     ours = {"motion-vqa": version("motion-vqa")}
     stores = {name: Store(folder, name, settings | ours) for name, settings in described.items()}
     replies: dict[str, Mapping[Path, Replies]] = {}
-    for name, store in stores.items():
-        replies[name] = predict(waiting.pop(0), wanted, store)
+    for (name, store), remote in zip(stores.items(), remotes, strict=True):
+        replies[name] = predict(waiting.pop(0), wanted, store, remote)
         gc.collect()
     return replies
 

@@ -4,6 +4,7 @@ import hashlib
 import math
 import os
 import warnings
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,26 +15,36 @@ from vqa.runtime.folders import cache_dir
 
 DEFAULT_LIMIT_GB = 5.0  # About 20 hours of busy video.
 _SUFFIX = ".vqa-features"
+_PIN = ".vqa-pin"
 
 
 @dataclass(frozen=True)
 class Usage:
+    """`videos` and `bytes` count what the cap applies to. Indexed folders come on top."""
+
     folder: Path
     videos: int
     bytes: int
     limit_bytes: int
+    indexed_bytes: int
 
 
 class FeatureStore:
-    """An entry is whole and right, or counts as absent: so processes need no lock between them."""
+    """An entry is whole and right, or counts as absent: so processes need no lock between them.
 
-    def __init__(self) -> None:
+    A store with an `owner` pins each video that it touches, which puts it beyond the cap and `clear`.
+    """
+
+    def __init__(self, owner: str | None = None) -> None:
         self._folder = cache_dir() / "features"
         self._limit = _limit_bytes()
+        self._owner = owner
+        self._pinned: set[str] = set()
         self._written_since_trim = math.inf
         self._warned = False
 
     def read(self, video: str, key: str) -> bytes | None:
+        self.pin(video)
         path = self._path(video, key)
         try:
             entry = path.read_bytes()
@@ -46,9 +57,12 @@ class FeatureStore:
         return entry[32:]
 
     def write(self, video: str, key: str, content: bytes) -> None:
+        self.pin(video)
         try:
             write_atomically(self._path(video, key), _seal(video, key, content) + content)
         except OutputError:
+            if self._owner:
+                raise
             if not self._warned:
                 message = f"cannot write to {self._folder}, so features are not kept; VQA_CACHE_DIR moves it"
                 warnings.warn(message, VqaWarning, stacklevel=2)
@@ -57,14 +71,36 @@ class FeatureStore:
         # Trimming lists every entry, so it leaves some room and waits until that is used.
         room = self._limit // 20
         self._written_since_trim += len(content)
-        if self._written_since_trim > room:
+        if self._written_since_trim > room and not self._owner:
             self._written_since_trim = 0
             self._trim(self._limit - room)
 
+    def pin(self, video: str) -> None:
+        if self._owner and video not in self._pinned:
+            write_atomically(self._folder / _short(video) / (self._owner + _PIN), b"")
+            self._pinned.add(video)
+
+    def unpin(self, keep: Iterable[str] = ()) -> list[Path]:
+        """Leave the owner's other videos to the cap again, and return their folders."""
+        kept = set(map(_short, keep))
+        pins = [pin for pin in self._folder.glob(f"*/{self._owner}{_PIN}") if pin.parent.name not in kept]
+        for pin in pins:
+            pin.unlink(missing_ok=True)
+        self._pinned.clear()
+        return [pin.parent for pin in pins]
+
+    def drop(self) -> None:
+        """Delete the features of the owner's videos, but for those that another owner has pinned."""
+        for _, _, path in _entries(set(self.unpin()) - self._pinned_folders()):
+            _delete(path)
+
     def usage(self) -> Usage:
-        entries = self._entries()
+        entries = self._loose_entries()
         videos = len({path.parent for _, _, path in entries})
-        return Usage(self._folder, videos, sum(size for _, size, _ in entries), self._limit)
+        loose, pinned = (
+            sum(size for _, size, _ in some) for some in (entries, _entries(self._pinned_folders()))
+        )
+        return Usage(self._folder, videos, loose, self._limit, pinned)
 
     def clear(self) -> None:
         self._trim(-1)
@@ -72,23 +108,35 @@ class FeatureStore:
     def _path(self, video: str, key: str) -> Path:
         return self._folder / _short(video) / (_short(key) + _SUFFIX)
 
-    def _entries(self) -> list[tuple[int, int, Path]]:
-        """Return the time of last use, size and path of our own files, and no others."""
-        entries = []
-        for path in self._folder.glob(f"*/*{_SUFFIX}"):
-            with suppress(OSError):
-                status = path.stat()
-                entries.append((status.st_mtime_ns, status.st_size, path))
-        return entries
+    def _pinned_folders(self) -> set[Path]:
+        return {pin.parent for pin in self._folder.glob(f"*/*{_PIN}")}
+
+    def _loose_entries(self) -> list[tuple[int, int, Path]]:
+        return _entries(set(self._folder.glob("*")) - self._pinned_folders())
 
     def _trim(self, keep_bytes: int) -> None:
         kept = 0
-        for _, size, path in sorted(self._entries(), reverse=True):
+        for _, size, path in sorted(self._loose_entries(), reverse=True):
             kept += size
             if kept > keep_bytes:
-                with suppress(OSError):
-                    path.unlink()
-                    path.parent.rmdir()
+                _delete(path)
+
+
+def _entries(folders: Iterable[Path]) -> list[tuple[int, int, Path]]:
+    """Return the time of last use, size and path of our own files, and no others."""
+    entries = []
+    for folder in folders:
+        for path in folder.glob(f"*{_SUFFIX}"):
+            with suppress(OSError):
+                status = path.stat()
+                entries.append((status.st_mtime_ns, status.st_size, path))
+    return entries
+
+
+def _delete(entry: Path) -> None:
+    with suppress(OSError):
+        entry.unlink()
+        entry.parent.rmdir()
 
 
 def _limit_bytes() -> int:
