@@ -4,7 +4,7 @@ import shlex
 from pathlib import Path
 
 from vqa.adapters.config import Source
-from vqa.encoders.motion import full_name, kind_of, vector_width
+from vqa.encoders.motion import full_name, kind_of, locate_encoder, vector_width
 from vqa.encoders.pooling import TRACE_WIDTH
 from vqa.errors import ModelError
 from vqa.runtime.hub import digest_of, locate, read_json, revision_of
@@ -13,7 +13,7 @@ from vqa.runtime.hub import digest_of, locate, read_json, revision_of
 def describe_source(name: str | Path) -> Source:
     """Describe a base model or a motion encoder, given its short name, hub name or path."""
     name = full_name(name)
-    folder = locate(name)
+    folder = locate_encoder(name)
     if kind := kind_of(folder):
         width = vector_width(folder)
     else:

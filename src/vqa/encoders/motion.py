@@ -20,15 +20,17 @@ def full_name(name: str | Path) -> str | Path:
     """Return the hub name that a short name such as `videomae` stands for. A path that exists wins."""
     if Path(name).exists() or len(Path(name).parts) != 1:
         return name
-    published = {
-        kind: module.PUBLISHED for kind, module in _modules().items() if hasattr(module, "PUBLISHED")
-    }
-    return {"vjepa2": MOTION_ENCODER, **published}.get(str(name), name)
+    return _short_names().get(str(name), name)
 
 
 def locate_encoder(name: str | Path) -> Path:
     """Return the folder or file of a checkpoint, by short name, hub name or path."""
-    return locate(full_name(name))
+    try:
+        return locate(full_name(name))
+    except ModelError as error:
+        if not str(full_name(name)).isalnum():
+            raise
+        raise ModelError(f"{error}. The encoders' short names are {', '.join(_short_names())}") from error
 
 
 def load_motion_encoder(folder: Path, compute: Compute, frames: int, size: int) -> MotionEncoder:
@@ -84,6 +86,11 @@ def _module(folder: Path) -> ModuleType:
             f"{folder} holds a {found} model; a motion encoder is one of {', '.join(_modules())}"
         )
     return _modules()[kind]
+
+
+def _short_names() -> dict[str, str]:
+    named = {kind: module.PUBLISHED for kind, module in _modules().items() if hasattr(module, "PUBLISHED")}
+    return named | {"vjepa2": MOTION_ENCODER}
 
 
 @cache
