@@ -20,6 +20,7 @@ from vqa.runtime.progress import Progress, on_progress
 
 if TYPE_CHECKING:
     from vqa.api import Model, Video, load, open
+    from vqa.library import Library
 
 __all__ = [
     "Answer",
@@ -29,6 +30,7 @@ __all__ = [
     "Event",
     "InputError",
     "LabelsError",
+    "Library",
     "Model",
     "ModelError",
     "Moment",
@@ -51,4 +53,6 @@ def __getattr__(name: str) -> Any:
     """Import the API, and torch with it, only when it is used."""
     if name in {"Model", "Video", "load", "open"}:
         return getattr(import_module("vqa.api"), name)
+    if name == "Library":
+        return import_module("vqa.library").Library
     raise AttributeError(f"module 'vqa' has no attribute {name!r}")

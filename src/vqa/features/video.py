@@ -1,9 +1,9 @@
 """One video's features. Each is computed when first needed, and then read from the cache."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import safetensors.torch
@@ -22,7 +22,12 @@ from vqa.runtime.progress import tracked
 
 VERSION = 1  # Raise it with any change to what is computed here, so that old entries are not used.
 
+HELD_KEYFRAMES = 512  # 60 MB; the others are read from the cache again.
+BLOCK = 32  # Keyframes fetched at a time, where all would not fit in memory.
+RECENT = 6
+
 Entry = dict[str, torch.Tensor]
+Result = TypeVar("Result")
 
 
 class Encoders(Protocol):
@@ -48,9 +53,21 @@ class VideoFeatures:
         self._store = store
         self._batch = encoder_batch(encoders.compute.device)
         self._held: dict[str, Entry] = {}
+        self._held_keyframes: dict[str, Entry] = {}
+        self._recent: dict[Hashable, Any] = {}
 
     def windows(self, span: Span) -> list[Window]:
         """Return windows in time order that cover `span` with no gap."""
+        return list(self.recent(span, lambda: self._windows(span)))
+
+    def recent(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        """Keep the last few results in memory: each query about an hour would spend a second on them."""
+        recent = dict(self._recent)
+        result: Result = recent.pop(key) if key in recent else compute()
+        self._recent = dict([*recent.items(), (key, result)][-RECENT:])
+        return result
+
+    def _windows(self, span: Span) -> list[Window]:
         rate = self._sampling.track_rate
         chunks = [chunk for chunk in chunks_of(self.footage.info.duration) if chunk.overlap(span) > 0]
 
@@ -89,13 +106,33 @@ class VideoFeatures:
             ):
                 yield {"tokens": tokens}
 
-        kind = f"keyframe {self._encoders.tower_name} {size}"
-        entries = self._cached(kind, [Span(time, time) for time in times], compute, "Encoding keyframes")
+        if len(self._held_keyframes) > HELD_KEYFRAMES:
+            self._held_keyframes = {}
+        kind, instants = _keyframe_kind(self._encoders, self._sampling), [Span(time, time) for time in times]
+        entries = self._cached(kind, instants, compute, "Encoding keyframes", held=self._held_keyframes)
         return [entry["tokens"] for entry in entries]
+
+    def from_keyframes(
+        self,
+        name: str,
+        times: Sequence[float],
+        derive: Callable[[list[torch.Tensor]], list[torch.Tensor]],
+        stage: str,
+    ) -> list[np.ndarray]:
+        """Return what `derive` makes of each keyframe. `name` must change whenever that would."""
+
+        def compute(missing: list[Span]) -> Iterator[Entry]:
+            keyframes = in_batches([instant.start for instant in missing], self.keyframes, BLOCK)
+            for derived in in_batches(keyframes, derive, self._batch):
+                yield {"derived": derived}
+
+        kind = f"{name} {_keyframe_kind(self._encoders, self._sampling)}"
+        entries = self._cached(kind, [Span(time, time) for time in times], compute, stage)
+        return [entry["derived"].numpy() for entry in entries]
 
     @cached_property
     def _video_key(self) -> str:
-        return f"{VERSION} {self.footage.fingerprint()}"
+        return video_key(self.footage.fingerprint())
 
     def _cached(
         self,
@@ -104,19 +141,21 @@ class VideoFeatures:
         compute: Callable[[list[Span]], Iterable[Entry]],
         stage: str,
         keep: Callable[[], bool] = lambda: True,
+        held: dict[str, Entry] | None = None,
     ) -> list[Entry]:
         """Return an entry per span, computing the missing ones in time order and keeping each at once."""
-        keys = {span: f"{kind} {span.start!r} {span.end!r}" for span in spans}
+        held = self._held if held is None else held
+        keys = {span: _key(kind, span) for span in spans}
         for key in keys.values():
-            if key not in self._held and (content := self._store.read(self._video_key, key)):
-                self._held[key] = safetensors.torch.load(content)
-        missing = sorted((span for span in keys if keys[span] not in self._held), key=lambda s: s.start)
+            if key not in held and (content := self._store.read(self._video_key, key)):
+                held[key] = safetensors.torch.load(content)
+        missing = sorted((span for span in keys if keys[span] not in held), key=lambda s: s.start)
         if missing:
             for span, entry in tracked(zip(missing, compute(missing), strict=True), stage, len(missing)):
                 if keep():
                     self._store.write(self._video_key, keys[span], safetensors.torch.save(entry))
-                self._held[keys[span]] = entry
-        return [self._held[keys[span]] for span in spans]
+                held[keys[span]] = entry
+        return [held[keys[span]] for span in spans]
 
 
 def motion_frames(footage: Footage, spans: Sequence[Span], sampling: Sampling) -> Iterator[Pixels]:
@@ -126,6 +165,27 @@ def motion_frames(footage: Footage, spans: Sequence[Span], sampling: Sampling) -
     times = np.concatenate([span.start + places * span.duration for span in spans])
     frames = footage.frames_at(times, (size, size))
     return (np.stack([next(frames).pixels for _ in range(count)]) for _ in spans)
+
+
+def video_key(fingerprint: str) -> str:
+    """Return the name under which the cache knows a video."""
+    return f"{VERSION} {fingerprint}"
+
+
+def stored_keyframe(
+    store: FeatureStore, encoders: Encoders, sampling: Sampling, fingerprint: str, time: float
+) -> torch.Tensor | None:
+    """Return a keyframe from the cache, without opening its video."""
+    content = store.read(video_key(fingerprint), _key(_keyframe_kind(encoders, sampling), Span(time, time)))
+    return safetensors.torch.load(content)["tokens"] if content else None
+
+
+def _keyframe_kind(encoders: Encoders, sampling: Sampling) -> str:
+    return f"keyframe {encoders.tower_name} {sampling.keyframe_size}"
+
+
+def _key(kind: str, span: Span) -> str:
+    return f"{kind} {span.start!r} {span.end!r}"
 
 
 def _entry(arrays: dict[str, np.ndarray]) -> Entry:

@@ -15,6 +15,7 @@ from transformers import DynamicCache
 from vqa.language.grid import Grid
 from vqa.language.prompts import Prompt, Prompts
 from vqa.runtime.devices import device_memory
+from vqa.runtime.int8 import weight_rows
 
 PREFIX_TOKENS = 6000  # About 250 MB of keys and values in bf16: the keyframes of two busy minutes.
 LOOP = 4  # Tokens: a phrase this long, said twice, means that the model is stuck.
@@ -78,6 +79,34 @@ class LanguageModel:
             bias = None if self._head.bias is None else self._head.bias[words].float()
             yes, no = linear(last.float(), self._head.weight[words].float(), bias).T
         return list((yes - no).tolist())
+
+    @torch.no_grad()
+    def states_after(self, prefixes: Sequence[Prompt], branches: Sequence[list[int]]) -> torch.Tensor:
+        """Return the stock model's last state in each branch after each prefix: (prefixes, branches, width).
+
+        The prefixes' lengths must match. Branches share one pass, and do not see each other.
+        """
+        rows = torch.stack([self.embed([*prefix, *chain.from_iterable(branches)]) for prefix in prefixes])
+        lengths = torch.tensor([rows.shape[1] - sum(map(len, branches)), *map(len, branches)])
+        owner = torch.repeat_interleave(lengths).to(self._device)
+        visible = ((owner[:, None] == owner) | (owner == 0)).tril().expand(len(rows), -1, -1)
+        with self._turn(adapted=False):
+            hidden = self.decoder(
+                inputs_embeds=rows,
+                attention_mask=visible[:, None],
+                position_ids=visible.sum(-1) - 1,
+                use_cache=False,
+            ).last_hidden_state
+        return hidden[:, lengths.cumsum(0)[1:] - 1]
+
+    @torch.no_grad()
+    def log_normalizers(self, states: torch.Tensor) -> torch.Tensor:
+        """Map (..., width) to what turns a token's logit into its log chance: (...)."""
+        return self._head(states).float().logsumexp(-1)
+
+    def output_vectors(self, tokens: list[int]) -> torch.Tensor:
+        """Return (tokens, width), whose products with a state are those tokens' logits."""
+        return weight_rows(self._head, tokens)
 
     @torch.no_grad()
     def generate(

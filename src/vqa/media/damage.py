@@ -19,7 +19,7 @@ class DamageLog:
 
     def __init__(self, name: str, index: Index) -> None:
         self._name, self._index = name, index
-        self._told: list[Span] = []
+        self.told: list[Span] = []
         self._seen: set[int] = set()
         self._lock = threading.Lock()
         self.slots: set[int] = set()
@@ -29,8 +29,8 @@ class DamageLog:
             fresh = self.slots.copy() - self._seen
             self._seen |= fresh
             spans = _joined([*missing, *map(self._index.span_of, fresh)])
-            spans = [span for span in spans if not any(_covers(told, span) for told in self._told)]
-            self._told = _joined(self._told + spans)
+            spans = [span for span in spans if not any(_covers(told, span) for told in self.told)]
+            self.told = _joined(self.told + spans)
         if spans:
             listed = ", ".join(map(_described, spans[:_MOST_LISTED]))
             if len(spans) > _MOST_LISTED:

@@ -16,6 +16,7 @@ from vqa.media.footage import Footage, Frame, Size, measure
 from vqa.media.identity import FileIdentity
 from vqa.media.index import build_index
 from vqa.media.picture import Converter, Orientation
+from vqa.results import Span
 
 # A file with no more pixels than this is decoded whole on opening, in about a tenth of a second.
 _CHECKED_PIXELS = 50_000_000
@@ -61,6 +62,11 @@ class FileFootage(Footage):
     def damaged(self) -> bool:
         """Whether any damage has been met so far."""
         return bool(self.index.missing or self._damage.slots)
+
+    @property
+    def damage(self) -> list[Span]:
+        """The stretches found lost or broken so far."""
+        return self._damage.told
 
     def check_unchanged(self) -> None:
         """Raise `VideoError` if the file is no longer the one that was opened."""

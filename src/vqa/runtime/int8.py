@@ -33,6 +33,11 @@ def to_int8(model: nn.Module) -> None:
         tensor.data = tensor.data.clone()
 
 
+def weight_rows(layer: nn.Linear, rows: list[int]) -> torch.Tensor:
+    """Return the weights of some of any linear layer's outputs, in float32 on the CPU."""
+    return layer._matrix.rows(rows) if isinstance(layer, Int8Linear) else layer.weight[rows].float().cpu()
+
+
 class Int8Linear(nn.Linear):
     """Still an `nn.Linear`, so that a LoRA can wrap it. Its `weight` is empty."""
 
@@ -66,6 +71,13 @@ class _Matrix:
             levels, 1.0, 128, self._packed, self._scales, self._zeros, None, *_PLAIN_FLOATS
         )
         return product.mul_(scales)
+
+    def rows(self, rows: list[int]) -> torch.Tensor:
+        return _rotate(self._levels[rows] * self._scales[rows, None], _ROTATION.T)
+
+    @cached_property
+    def _levels(self) -> torch.Tensor:
+        return self._packed.to_dense().T
 
     @cached_property
     def transposed(self) -> "_Matrix":

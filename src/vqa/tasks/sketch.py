@@ -1,0 +1,89 @@
+"""A sketch: all that is known of a video's windows before a query comes, small enough to keep for a folder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import safetensors.numpy
+
+from vqa.features.plan import Window, chunks_of
+from vqa.features.video import VideoFeatures
+from vqa.hybrid import Hybrid
+from vqa.results import Span
+from vqa.runtime.progress import tracked
+from vqa.tasks import clues
+from vqa.tasks.activity import lively_level
+from vqa.tasks.gist import gists
+
+VERSION = (
+    1  # Raise it with any change to a gist or to the clues' evidence, so that folders are indexed again.
+)
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """A part that was not asked for is None."""
+
+    spans: np.ndarray  # (windows, 2)
+    shown: np.ndarray  # (windows,): the place of each window's keyframe in `times`
+    times: np.ndarray  # (keyframes,)
+    moves: np.ndarray  # (windows, movements)
+    acts: np.ndarray | None = None  # (windows, 2, actions + gestures)
+    gists: np.ndarray | None = None  # (keyframes, width + 1)
+
+    @classmethod
+    def of(
+        cls,
+        hybrid: Hybrid,
+        features: VideoFeatures,
+        windows: Sequence[Window],
+        with_acts: bool = True,
+        with_gists: bool = True,
+    ) -> "Sketch":
+        times, shown = np.unique([window.keyframe for window in windows], return_inverse=True)
+        lively = lively_level([window.movement for window in windows])
+        return cls(
+            spans=np.array([(window.start, window.end) for window in windows]),
+            shown=shown,
+            times=times,
+            moves=np.array([clues.movement_evidence(window.movement, lively) for window in windows]),
+            acts=_acts(hybrid, features, windows) if with_acts and hybrid.config.encoder else None,
+            gists=gists(hybrid, features, times.tolist()) if with_gists else None,
+        )
+
+    def during(self, span: Span) -> "Sketch":
+        """Keep the windows that overlap `span`, cut at its edges."""
+        kept = (self.spans[:, 1] > span.start) & (self.spans[:, 0] < span.end)
+        keyframes, shown = np.unique(self.shown[kept], return_inverse=True)
+        return replace(
+            self,
+            spans=self.spans[kept].clip(span.start, span.end),
+            shown=shown,
+            times=self.times[keyframes],
+            moves=self.moves[kept],
+            acts=None if self.acts is None else self.acts[kept],
+            gists=None if self.gists is None else self.gists[keyframes],
+        )
+
+    def to_bytes(self) -> bytes:
+        return safetensors.numpy.save({name: part for name, part in vars(self).items() if part is not None})
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "Sketch":
+        return cls(**safetensors.numpy.load(content))
+
+
+def encode(hybrid: Hybrid, features: VideoFeatures, stage: str) -> None:
+    """Compute every feature, a chunk at a time."""
+    for chunk in tracked(chunks_of(features.footage.info.duration), stage):
+        windows = features.windows(chunk)
+        times = [window.keyframe for window in windows]
+        features.keyframes(times)
+        if hybrid.config.encoder:
+            features.motion(windows)
+        gists(hybrid, features, times)
+
+
+def _acts(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]) -> np.ndarray:
+    motion = zip(features.motion(windows), hybrid.readings(features, windows), strict=True)
+    return np.array([clues.action_evidence(hybrid, *seen) for seen in motion])
