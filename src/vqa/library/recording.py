@@ -61,7 +61,7 @@ class NamePattern:
         self._regex = re.compile(rf"(?<!\d){''.join(parts)}")
 
     def read(self, path: Path) -> Recorded | None:
-        """A name often holds a start and an end, so the first time counts: the file's own before a folder's."""
+        """A name may hold a start and an end, so the first counts: the file's own before a folder's."""
         for text in (path.name, path.as_posix()):
             for match in self._regex.finditer(text):
                 with suppress(ValueError, OverflowError, OSError):

@@ -28,7 +28,7 @@ class Gap:
 
 @dataclass(frozen=True)
 class Search:
-    """`moments` come best first. Of the `keyframes` in the `videos` searched, the language model saw `judged`."""
+    """`moments` come best first. The language model `judged` some of the searched videos' `keyframes`."""
 
     folder: Path
     query: str

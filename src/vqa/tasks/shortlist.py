@@ -1,11 +1,14 @@
 """Choose which keyframes the language model judges, learning from each verdict where the next hit may be."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 from scipy.special import ndtr
+
+from vqa.runtime.progress import tracked
 
 LONG_SECONDS = 300.0  # Up to here every keyframe is judged.
 
@@ -57,15 +60,19 @@ def traits_of(gists: np.ndarray) -> np.ndarray:
 def judge_likeliest(
     leads: Leads, judge: Callable[[list[int]], Sequence[float]], effort: Effort
 ) -> tuple[np.ndarray, bool]:
-    """Return each keyframe's log odds, or NaN if it was not judged, and whether `top` cut the search short."""
+    """Return each keyframe's log odds, NaN where not judged, and whether `top` cut the search short."""
     belief = _Belief(leads)
     looks = np.full(len(leads.needed), np.nan)
     hits = misses = 0
+    steps = tracked(range(len(looks)), "Searching, which may end early")
+    next(steps)
+    stopped_early = False
 
     def visit(keyframes: np.ndarray) -> np.ndarray:
         looks[keyframes] = judge(keyframes.tolist())
         for keyframe in keyframes:
             belief.learn(keyframe, looks[keyframe])
+            next(steps, None)
         return looks[keyframes] >= leads.needed[keyframes]
 
     while (waiting := np.flatnonzero(np.isnan(looks) & (leads.needed < SUREST))).size or not hits + misses:
@@ -75,12 +82,14 @@ def judge_likeliest(
         if misses >= PATIENCE + hits and ndtr(margins.max()) < WORTH_A_LOOK:
             break
         if effort.top and _runs(looks >= leads.needed, leads.neighbours) >= effort.top:
-            return looks, True
+            stopped_early = True
+            break
         for hit in visit(waiting[np.argsort(-margins, kind="stable")[:ROUND]]):
             hits, misses = hits + hit, 0 if hit else misses + 1
         while effort.edges and (beside := _beside_hits(looks, leads)).size:
             visit(beside)
-    return looks, False
+    deque(steps, maxlen=0)
+    return looks, stopped_early
 
 
 class _Belief:

@@ -1,4 +1,4 @@
-"""A sketch: all that is known of a video's windows before a query comes, small enough to keep for a folder."""
+"""A sketch: what is known of a video's windows before any query, small enough to keep for a folder."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
