@@ -15,9 +15,12 @@ import vqa
 from vqa.eval import evaluate
 
 QUERY = "a square slides left"
+# Even with usage statistics and the dashboard off, Ray's API server asks the clouds' metadata addresses
+# where it is. Tasks do not need that server, so it is not started.
 _START = """
-import sys, ray
-context = ray.init("local", num_cpus=2, include_dashboard=False, object_store_memory=100_000_000)
+import sys, unittest.mock, ray
+with unittest.mock.patch("ray._private.node.Node.start_api_server"):
+    context = ray.init("local", num_cpus=2, include_dashboard=False, object_store_memory=100_000_000)
 print("address", context.address_info["gcs_address"], flush=True)
 sys.stdin.read()
 """
@@ -26,11 +29,12 @@ sys.stdin.read()
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     """Its workers have a cache of their own, as other machines would."""
-    pytest.importorskip("ray")
     with pytest.MonkeyPatch.context() as patch:
         # Without the first, Ray swaps loopback for the machine's network address.
         patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
         patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        pytest.importorskip("ray")
+        patch.setattr("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False)
         own = {"VQA_CACHE_DIR": str(tmp_path_factory.mktemp("workers"))}
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         with subprocess.Popen([sys.executable, "-c", _START], env=os.environ | own, **pipes) as head:

@@ -12,11 +12,11 @@ from vqa.runtime.progress import tracked
 
 LONG_SECONDS = 300.0  # Up to here every keyframe is judged.
 
-# The prior on a keyframe's log odds, from the training clips' keyframes against 16 queries.
-LEVEL, LEVEL_SPREAD = -1.0, 1.0  # The query's own mean.
-SLOPE, SLOPE_SPREAD = 0.7, 0.3  # For each standard deviation of the guess.
+# The prior on a keyframe's log odds, fitted on 231 keyframes of training clips against 16 queries.
+LEVEL, LEVEL_SPREAD = -3.5, 1.5  # The query's own mean.
+SLOPE, SLOPE_SPREAD = 1.1, 0.4  # For each unit of the guess.
 ALIKE_SPREAD = 0.7  # The part that keyframes which look alike share.
-NOISE = 0.5
+NOISE = 0.7
 TRAITS = 128
 
 ROUND = 4  # Keyframes judged between one choice and the next.
@@ -42,7 +42,7 @@ USUAL = Effort()
 class Leads:
     """What is known of each keyframe beforehand."""
 
-    guesses: np.ndarray  # (keyframes,) on any scale
+    guesses: np.ndarray  # (keyframes,): the log chance of the query's words
     traits: np.ndarray  # (keyframes, TRAITS)
     needed: np.ndarray  # (keyframes,): the log odds at which one of its windows becomes a hit
     neighbours: np.ndarray  # (pairs, 2): keyframes whose windows touch
@@ -96,7 +96,7 @@ class _Belief:
     """A Bayesian linear fit of the verdicts to the guess and the traits."""
 
     def __init__(self, leads: Leads) -> None:
-        guesses = (leads.guesses - leads.guesses.mean()) / (leads.guesses.std() + 1e-6)
+        guesses = leads.guesses - leads.guesses.mean()
         traits = leads.traits - leads.traits.mean(axis=0)
         traits /= np.linalg.norm(traits, axis=1, keepdims=True) + 1e-6
         self._inputs = np.column_stack(
