@@ -96,7 +96,9 @@ def test_a_stopped_run_can_be_searched_meanwhile_and_resumes(library, folder, mo
     assert library.search(QUERY, 0) == whole
 
 
-def test_the_cap_spares_an_indexed_folder_until_it_is_forgotten(library, folder, model, tmp_path, monkeypatch):
+def test_the_cap_spares_an_indexed_folder_until_it_is_forgotten(
+    library, folder, model, tmp_path, monkeypatch
+):
     monkeypatch.setenv("VQA_CACHE_GB", "0")
     library.index()
     shutil.copy(folder / "undated.mp4", (tmp_path / "other").mkdir() or tmp_path / "other")

@@ -57,7 +57,9 @@ def test_an_index_is_the_same_as_a_local_one_though_a_worker_is_killed(library, 
     def kill_a_worker(progress):
         if (progress.stage, progress.done) == ("Indexing", 1):
             assert listening(head) and all(host.is_loopback for host in listening(head))
-            killed.extend(child for child in head.children(recursive=True) if "ray::_run" in child.cmdline()[0])
+            killed.extend(
+                child for child in head.children(recursive=True) if "ray::_run" in child.cmdline()[0]
+            )
             for worker in killed:
                 worker.kill()
 

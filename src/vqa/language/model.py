@@ -86,17 +86,13 @@ class LanguageModel:
 
         The prefixes' lengths must match. Branches share one pass, and do not see each other.
         """
-        rows = torch.stack([self.embed([*prefix, *chain.from_iterable(branches)]) for prefix in prefixes])
+        prompts: list[Prompt] = [[*prefix, *chain.from_iterable(branches)] for prefix in prefixes]
+        rows = torch.stack([self.embed(prompt) for prompt in prompts])
         lengths = torch.tensor([rows.shape[1] - sum(map(len, branches)), *map(len, branches)])
         owner = torch.repeat_interleave(lengths).to(self._device)
         visible = ((owner[:, None] == owner) | (owner == 0)).tril().expand(len(rows), -1, -1)
         with self._turn(adapted=False):
-            hidden = self.decoder(
-                inputs_embeds=rows,
-                attention_mask=visible[:, None],
-                position_ids=visible.sum(-1) - 1,
-                use_cache=False,
-            ).last_hidden_state
+            hidden = self._run(prompts, rows, None, visible)
         return hidden[:, lengths.cumsum(0)[1:] - 1]
 
     @torch.no_grad()

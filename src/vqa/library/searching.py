@@ -72,7 +72,7 @@ def search(
     scored = asked.score(
         sketches(),
         lambda keyframes: asked.looks([keyframe(*one) for one in keyframes]),
-        replace(effort, exhaustive=effort.exhaustive or not is_long(seconds)),
+        replace(effort, exhaustive=effort.exhaustive or not is_long(seconds) or not hybrid.sees),
     )
     hits = [
         video.hit(moment)

@@ -23,6 +23,7 @@ from vqa.tasks.questions import (
     presumed_thing,
     read_question,
 )
+from vqa.tasks.shortlist import Effort
 from vqa.tasks.stretch import named_stretch
 from vqa.tasks.summarize import LONGEST, eventful, find_events, stretches
 
@@ -43,13 +44,14 @@ def ask(
     choices: Sequence[str],
     history: Sequence[Answer],
     on_text: Callable[[str], None] | None,
+    exhaustive: bool = False,
 ) -> Answer:
     asked, stretch = named_stretch(question, span)
     if not stretch.duration:
         known = format_span(span.start, span.end)
         raise InputError(f"{features.footage.name}: the question names a time outside {known}")
     text, evidence = _Inquiry(
-        hybrid, features, features.windows(stretch), asked, choices, history, on_text
+        hybrid, features, features.windows(stretch), asked, choices, history, on_text, exhaustive
     ).reply()
     if on_text:
         on_text(text)
@@ -67,6 +69,7 @@ class _Inquiry:
     choices: Sequence[str]
     history: Sequence[Answer]
     on_text: Callable[[str], None] | None
+    exhaustive: bool
 
     def reply(self) -> _Reply:
         request = read_question(self.question, self.history)
@@ -199,7 +202,8 @@ class _Inquiry:
         return [w for w in closer if w.movement.direction and not w.movement.two_way] or closer
 
     def _best(self, windows: Sequence[Window], topic: str) -> list[Window]:
-        best = find.score(self.hybrid, self.features, windows, topic).moments(0)[0]
+        effort = Effort(self.exhaustive, top=1, edges=False)
+        best = find.score(self.hybrid, self.features, windows, topic, effort).moments(0)[0]
         return [window for window in windows if window.overlap(best) > 0]
 
     def _read(self, windows: Sequence[Window], looks_only: bool = False) -> _Reply:
@@ -227,7 +231,7 @@ class _Inquiry:
         return runs[end] if runs else [windows[end]]
 
     def _score(self, query: str) -> Curve:
-        return find.score(self.hybrid, self.features, self.windows, query)
+        return find.score(self.hybrid, self.features, self.windows, query, Effort(self.exhaustive))
 
     @property
     def _whole(self) -> Span:

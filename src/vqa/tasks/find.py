@@ -55,7 +55,7 @@ def score(
     long = is_long(windows[-1].end - windows[0].start)
     if not long:
         features.keyframes([window.keyframe for window in windows])  # In one pass over the file.
-    if effort.exhaustive or not long:
+    if effort.exhaustive or not long or not hybrid.sees:
         sketch = Sketch.of(hybrid, features, windows, asked.names_an_action, with_gists=False)
         effort = Effort(exhaustive=True)
     else:

@@ -20,7 +20,7 @@ NOISE = 0.7
 TRAITS = 128
 
 ROUND = 4  # Keyframes judged between one choice and the next.
-PATIENCE = 4  # Misses in a row that end a search, and one more for each hit so far.
+PATIENCE = 8  # Misses in a row that end a search, and one more for each hit. Four lost 7% of the hits.
 WORTH_A_LOOK = 0.1  # It never ends while a keyframe has this chance of a hit.
 SUREST = 8.0  # Log odds that the language model never reaches.
 

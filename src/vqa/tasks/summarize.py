@@ -35,7 +35,7 @@ def summarize(
             on_event(event)
     if not events:
         return Timeline(f"{caption(hybrid, features, windows)} Little moves.", [])
-    return Timeline(_summary(events), events)
+    return Timeline(summary_of(events), events)
 
 
 def find_events(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]) -> Iterator[Event]:
@@ -112,7 +112,7 @@ def _say_the_same(first: str, second: str) -> bool:
     return one <= other or other <= one
 
 
-def _summary(events: Sequence[Event]) -> str:
+def summary_of(events: Sequence[Event]) -> str:
     seconds: dict[str, float] = {}
     for event in events:
         seconds[event.text] = seconds.get(event.text, 0) + event.duration

@@ -49,14 +49,20 @@ class FolderSearch:
             with gr.Row(elem_classes="prompt"):
                 hint = f"Search {one_line(self._folder.resolve().name)}: “a person falls”"
                 query = _box("Search the folder", hint, "folder-query")
-                search = gr.Button("Search", variant="primary", scale=0, min_width=76, elem_id="folder-button")
+                search = gr.Button(
+                    "Search", variant="primary", scale=0, min_width=76, elem_id="folder-button"
+                )
                 stop = gr.Button("Stop", scale=0, min_width=60)
             with gr.Row():
                 since = _box("Since", "Since 2025-03-01 18:30", "folder-since")
                 until = _box("Until", "Until 2025-03-02", "folder-until")
                 every = gr.Checkbox(label=f"Go on past {TOP} moments", container=False)
             results = gr.HTML(elem_id="folder", apply_default_css=False)
-        private: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden", "concurrency_limit": None}
+        private: dict[str, Any] = {
+            "api_visibility": "private",
+            "show_progress": "hidden",
+            "concurrency_limit": None,
+        }
         triggers = [query.submit, since.submit, until.submit, search.click]
         gr.on(triggers, self._search, [query, since, until, every], results, **private)
         stop.click(self._stop, **private)
@@ -68,7 +74,9 @@ class FolderSearch:
 
         def work(job: Job) -> None:
             library = Library(self._folder, lambda: self._models.hybrid(job.check))
-            found = library.search(query, since=since or None, until=until or None, top=None if every else TOP)
+            found = library.search(
+                query, since=since or None, until=until or None, top=None if every else TOP
+            )
             self._searches[token] = found, Path(tempfile.mkdtemp(dir=self._scratch))
             for old in list(self._searches)[:-KEPT_SEARCHES]:
                 shutil.rmtree(self._searches.pop(old)[1], ignore_errors=True)
@@ -98,7 +106,9 @@ class FolderSearch:
 
     def _thumbnail(self, token: str, place: int) -> Response:
         hit = self._hit(token, place)
-        return Response(thumbnail(open_footage(hit.video), hit.middle), media_type="image/jpeg", headers=_PRIVATE)
+        return Response(
+            thumbnail(open_footage(hit.video), hit.middle), media_type="image/jpeg", headers=_PRIVATE
+        )
 
     def _clip(self, token: str, place: int) -> FileResponse:
         hit, path = self._hit(token, place), self._found(token)[1] / f"{place}.mp4"
@@ -128,4 +138,6 @@ class FolderSearch:
 
 
 def _box(label: str, hint: str, name: str) -> gr.Textbox:
-    return gr.Textbox(label=label, placeholder=hint, container=False, max_lines=1, min_width=120, elem_id=name)
+    return gr.Textbox(
+        label=label, placeholder=hint, container=False, max_lines=1, min_width=120, elem_id=name
+    )
