@@ -74,7 +74,8 @@ class NamePattern:
 def from_metadata(path: Path) -> Recorded | None:
     with open_video(path.absolute()) as (container, stream):
         tags = {name.lower(): value for name, value in (stream.metadata | container.metadata).items()}
-    for text in (tags.get(name, "").strip() for name in _TAGS):
+    # FFmpeg joins a tag that a file holds twice.
+    for text in (tags.get(name, "").partition(";")[0].strip() for name in _TAGS):
         with suppress(ValueError, OverflowError, OSError):
             stamp = datetime.fromisoformat(text)
             if ":" in text and _EARLIEST_YEAR <= stamp.year < datetime.max.year:

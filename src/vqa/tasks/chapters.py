@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
@@ -16,21 +15,15 @@ from vqa.hybrid import Hybrid
 from vqa.results import Event, Timeline
 from vqa.runtime.batching import in_batches
 from vqa.runtime.progress import tracked
+from vqa.tasks.caption import caption
 from vqa.tasks.shortlist import is_long
-from vqa.tasks.summarize import eventful, find_events, stretches, summarize, summary_of
+from vqa.tasks.summarize import eventful, stretches, summarize, summary_of
 
 DETAILS = ("chapters", "main", "events")
 MAIN_EVENTS = 3  # A chapter.
 PER_ROOT_MINUTE = 1.5  # Chapters: 5 in ten minutes, 12 in an hour, 16 in two.
 
 Stretch = list[Window]
-
-
-@dataclass(frozen=True)
-class Outline(Timeline):
-    """A timeline with chapters, in time order. Each event lies inside one."""
-
-    chapters: list[Event]
 
 
 def outline(
@@ -53,19 +46,23 @@ def outline(
         timeline = summarize(hybrid, features, windows, on_event)
         starts = [runs[part[0]][0].start for part in parts[1:]]
         groups = groupby(timeline.events, key=lambda event: np.searchsorted(starts, event.start, "right"))
-        return Outline(timeline.summary, timeline.events, [_chapter(list(group)) for _, group in groups])
+        return Timeline(timeline.summary, timeline.events, [_chapter(list(group)) for _, group in groups])
 
     chapters, events = [], []
     for part in tracked(parts, "Captioning chapters"):
         chosen = _telling(traits[part], MAIN_EVENTS if detail == "main" else 1)
-        told = [list(find_events(hybrid, features, runs[part[place]])) for place in chosen]
-        chapters.append(Event(runs[part[0]][0].start, runs[part[-1]][-1].end, told[0][0].text))
-        main = sorted((event for some in told for event in some), key=lambda event: event.start)
+        told = [_captioned(hybrid, features, runs[part[place]]) for place in chosen]
+        chapters.append(Event(runs[part[0]][0].start, runs[part[-1]][-1].end, told[0].text))
+        main = sorted(told, key=lambda event: event.start)
         for event in main if detail == "main" else chapters[-1:]:
             events.append(event)
             if on_event:
                 on_event(event)
-    return Outline(summary_of(chapters), events, chapters)
+    return Timeline(summary_of(chapters), events, chapters)
+
+
+def _captioned(hybrid: Hybrid, features: VideoFeatures, run: Stretch) -> Event:
+    return Event(run[0].start, run[-1].end, caption(hybrid, features, run))
 
 
 def _traits(features: VideoFeatures, runs: list[Stretch], seconds: float) -> np.ndarray:
