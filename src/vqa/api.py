@@ -3,11 +3,11 @@
 import math
 import threading
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, overload
 
-from vqa.adapters.config import find_adapter, read_config
+from vqa.adapters.config import SHIPPED, find_adapter, read_config
 from vqa.curve import Curve, check_score
 from vqa.encoders.protocol import Pixels
 from vqa.errors import InputError
@@ -18,10 +18,12 @@ from vqa.media import Footage, open_footage
 from vqa.results import Answer, Event, Moment, Span, Timeline, VideoInfo
 from vqa.runtime.clock import parse_time
 from vqa.runtime.devices import pick
+from vqa.tasks import sketch
 from vqa.tasks.ask import ask
 from vqa.tasks.caption import caption
+from vqa.tasks.chapters import DETAILS, outline
 from vqa.tasks.find import score
-from vqa.tasks.summarize import summarize
+from vqa.tasks.shortlist import Effort, is_long
 
 LONGEST_TEXT = 1000  # Characters in a question, query or choice.
 MOST_CHOICES = 50
@@ -41,14 +43,20 @@ def load(
     the pretrained models that the adapter was trained with.
     """
     folder = find_adapter(adapter)
-    return Model(Hybrid(read_config(folder), folder, pick(device), model, encoder))
+    hybrid = Hybrid(read_config(folder), folder, pick(device), model, encoder)
+    # A shipped adapter or a hub's model keeps its name, which means the same on any machine.
+    named = [str(Path(name).resolve()) if name and Path(name).exists() else name for name in (model, encoder)]
+    return Model(hybrid, folder.name if folder.parent == SHIPPED else folder, *named)
 
 
 def open(source: Any, times: Sequence[float] | None = None) -> "Video":
     """Open a file, a decord reader, or RGB frames with their times, with the default model."""
+    return default_model().open(source, times)
+
+
+def default_model() -> "Model":
     with _default_lock:
-        model = _default_model()
-    return model.open(source, times)
+        return _default_model()
 
 
 @cache
@@ -59,8 +67,18 @@ def _default_model() -> "Model":
 class Model:
     """The encoders, the language model and an adapter. Threads may share one."""
 
-    def __init__(self, hybrid: Hybrid) -> None:
+    def __init__(self, hybrid: Hybrid, *sources: str | Path | None) -> None:
         self._hybrid = hybrid
+        self._sources = dict(zip(("adapter", "model", "encoder"), sources, strict=False))
+
+    @property
+    def hybrid(self) -> Hybrid:
+        """The parts themselves, for this package's other rooms."""
+        return self._hybrid
+
+    def loader(self, device: str) -> Callable[[], "Model"]:
+        """Return a function, fit to be pickled, that loads this model on another machine."""
+        return partial(load, device=device, **self._sources)  # type: ignore[arg-type]
 
     @property
     def threshold(self) -> float:
@@ -106,6 +124,9 @@ class Video:
 
     def encode(self) -> None:
         """Compute every feature now. The tasks otherwise compute those they need."""
+        if is_long(self.info.duration):
+            sketch.encode(self._hybrid, self._features, "Encoding the video")
+            return
         windows = self._windows(None, None)
         self._features.keyframes([window.keyframe for window in windows])
         if self._hybrid.config.encoder:
@@ -126,14 +147,15 @@ class Video:
         start: float | None = None,
         end: float | None = None,
         on_text: Callable[[str], None] | None = None,
+        exhaustive: bool = False,
     ) -> Answer | list[Answer]:
         """Answer one question, or each of a list.
 
         `history` holds the conversation's earlier answers. `on_text` gets the answer so far as it grows.
         """
         several = isinstance(question, list | tuple)
-        questions = [_checked(text, "question") for text in (question if several else [question])]
-        options = [] if choices is None else [_checked(choice, "choice") for choice in choices]
+        questions = [checked_text(text, "question") for text in (question if several else [question])]
+        options = [] if choices is None else [checked_text(choice, "choice") for choice in choices]
         if choices is not None and (isinstance(choices, str) or not 2 <= len(options) <= MOST_CHOICES):
             raise InputError(f"choices must be a list of 2 to {MOST_CHOICES} answers")
         turns = list(history or ())
@@ -141,7 +163,8 @@ class Video:
             raise InputError("history must be a list of earlier answers, as `ask` returned them")
         span = self._span(start, end)
         answers = [
-            ask(self._hybrid, self._features, span, text, options, turns, on_text) for text in questions
+            ask(self._hybrid, self._features, span, text, options, turns, on_text, exhaustive)
+            for text in questions
         ]
         return answers if several else answers[0]
 
@@ -152,24 +175,44 @@ class Video:
         *,
         start: float | None = None,
         end: float | None = None,
+        exhaustive: bool = False,
     ) -> list[Moment]:
-        """Return every moment that shows `query`, best first. With `min_score=0` there is always one."""
-        check_score(min_score)
-        return self.score(query, start=start, end=end).moments(min_score)
+        """Return every moment that shows `query`, best first. With `min_score=0` there is always one.
 
-    def score(self, query: str, *, start: float | None = None, end: float | None = None) -> Curve:
-        """Return the score of `query` over time, from which `find` cuts its moments."""
-        text = _checked(query, "query").strip()
-        return score(self._hybrid, self._features, self._windows(start, end), text)
+        In more than five minutes only a shortlist is judged, unless `exhaustive`.
+        """
+        check_score(min_score)
+        return self._score(query, start, end, Effort(exhaustive, min_score)).moments(min_score)
+
+    def score(
+        self, query: str, *, start: float | None = None, end: float | None = None, exhaustive: bool = False
+    ) -> Curve:
+        """Return the score of `query` over time, from which `find` cuts its moments.
+
+        A window that the shortlist leaves out scores 0.
+        """
+        return self._score(query, start, end, Effort(exhaustive))
+
+    def _score(self, query: str, start: float | None, end: float | None, effort: Effort) -> Curve:
+        text = checked_text(query, "query").strip()
+        return score(self._hybrid, self._features, self._windows(start, end), text, effort)
 
     def summarize(
         self,
         start: float | None = None,
         end: float | None = None,
         on_event: Callable[[Event], None] | None = None,
+        *,
+        detail: str = "events",
     ) -> Timeline:
-        """Return the timeline. `on_event` gets each event as soon as it is captioned."""
-        return summarize(self._hybrid, self._features, self._windows(start, end), on_event)
+        """Return the timeline. `on_event` gets each event as soon as it is captioned.
+
+        More than five minutes also get chapters. `detail` is "events" for every event, "main" for a few
+        of each chapter, or "chapters" for those alone.
+        """
+        if detail not in DETAILS:
+            raise InputError(f"unknown detail {detail!r}: choose from {', '.join(DETAILS)}")
+        return outline(self._hybrid, self._features, self._windows(start, end), detail, on_event)
 
     def caption(self, start: float | None = None, end: float | None = None) -> str:
         return caption(self._hybrid, self._features, self._windows(start, end))
@@ -195,7 +238,7 @@ def _seconds(time: float | str | None, default: float) -> float:
     return default if time is None else parse_time(time) if isinstance(time, str) else float(time)
 
 
-def _checked(text: Any, role: str) -> str:
+def checked_text(text: Any, role: str) -> str:
     if not isinstance(text, str) or not text.strip():
         raise InputError(f"the {role} must be some text, not {text!r}")
     if len(text) > LONGEST_TEXT:

@@ -1,6 +1,6 @@
 """The plain, frozen data that all rooms share. Times are seconds from the start of playback."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,11 @@ class Event(Span):
 
 @dataclass(frozen=True)
 class Timeline:
-    """A summary, and the events in time order."""
+    """A summary, and the events in time order. A long video also has chapters, each over some events."""
 
     summary: str
     events: list[Event]
+    chapters: list[Event] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from vqa.cli import options
+from vqa.cli.folders import Exhaustive
 from vqa.cli.printing import print_answer
 from vqa.errors import InputError
 from vqa.export import answer_json, json_text
@@ -26,6 +27,7 @@ def command(
     ] = None,
     start: options.Start = None,
     end: options.End = None,
+    exhaustive: Exhaustive = False,
     as_json: options.AsJson = False,
     adapter: options.AdapterName = None,
     device: options.Device = None,
@@ -37,7 +39,7 @@ def command(
     turns = _read_history(history) if history else []
     opened = options.open_video(video, adapter, device, model, encoder)
     for question in questions:
-        answer = opened.ask(question, choice, history=turns, start=first, end=last)
+        answer = opened.ask(question, choice, history=turns, start=first, end=last, exhaustive=exhaustive)
         if as_json:
             typer.echo(json_text(answer_json(answer)))
         else:

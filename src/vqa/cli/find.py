@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from vqa.cli import options
+from vqa.cli.folders import Exhaustive
 from vqa.cli.printing import print_moments
 from vqa.export import json_text, moments_json
 
@@ -22,6 +23,7 @@ def command(
     pad: Annotated[float, typer.Option(min=0, help="Seconds to keep around each clip.")] = 0.0,
     start: options.Start = None,
     end: options.End = None,
+    exhaustive: Exhaustive = False,
     as_json: options.AsJson = False,
     adapter: options.AdapterName = None,
     device: options.Device = None,
@@ -31,7 +33,7 @@ def command(
     """List every moment that shows the query, best first, or say that there is none."""
     first, last = options.times(start, end)
     opened = options.open_video(video, adapter, device, model, encoder)
-    moments = opened.find(query, min_score, start=first, end=last)
+    moments = opened.find(query, min_score, start=first, end=last, exhaustive=exhaustive)
     if as_json:
         typer.echo(json_text(moments_json(query, moments)))
     else:
