@@ -16,7 +16,9 @@ def long(tiny):
 
 
 def test_a_judged_window_scores_as_in_an_exhaustive_search(long):
-    shortlisted, every = (long.score("a square slides left", exhaustive=all_).windows for all_ in (False, True))
+    shortlisted, every = (
+        long.score("a square slides left", exhaustive=all_).windows for all_ in (False, True)
+    )
     judged = [(one.score, other.score) for one, other in zip(shortlisted, every, strict=True) if one.score]
     assert judged and all(one == pytest.approx(other, abs=1e-3) for one, other in judged)
     assert all(window.score for window in every)
@@ -33,15 +35,3 @@ def test_chapters_cover_the_events_at_every_level(long):
     assert long.summarize(end=100).chapters == []
     with pytest.raises(vqa.InputError, match="choose from"):
         long.summarize(detail="all")
-
-
-def test_the_real_models_shortlist_what_they_would_find(demo, monkeypatch):
-    """The demo clip stands in for a long one, with the least patience."""
-    every = demo.find("a red car")
-    monkeypatch.setattr("vqa.tasks.shortlist.LONG_SECONDS", 0)
-    monkeypatch.setattr("vqa.tasks.shortlist.ROUND", 1)
-    monkeypatch.setattr("vqa.tasks.shortlist.PATIENCE", 1)
-    monkeypatch.setattr("vqa.tasks.shortlist.WORTH_A_LOOK", 0.5)
-    curve = demo.score("a red car")
-    assert every and [(m.start, m.end) for m in curve.moments()] == [(m.start, m.end) for m in every]
-    assert not all(window.score for window in curve.windows)

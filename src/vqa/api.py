@@ -15,13 +15,13 @@ from vqa.export.clips import save_clips
 from vqa.features.plan import Window
 from vqa.hybrid import Hybrid
 from vqa.media import Footage, open_footage
-from vqa.results import Answer, Event, Moment, Span, Timeline, VideoInfo
+from vqa.results import Answer, Detail, Event, Moment, Span, Timeline, VideoInfo
 from vqa.runtime.clock import parse_time
 from vqa.runtime.devices import pick
 from vqa.tasks import sketch
 from vqa.tasks.ask import ask
 from vqa.tasks.caption import caption
-from vqa.tasks.chapters import DETAILS, outline
+from vqa.tasks.chapters import outline
 from vqa.tasks.find import score
 from vqa.tasks.shortlist import Effort, is_long
 
@@ -210,8 +210,8 @@ class Video:
         More than five minutes also get chapters. `detail` is "events" for every event, "main" for a few
         of each chapter, or "chapters" for those alone.
         """
-        if detail not in DETAILS:
-            raise InputError(f"unknown detail {detail!r}: choose from {', '.join(DETAILS)}")
+        if detail not in list(Detail):
+            raise InputError(f"unknown detail {detail!r}: choose from {', '.join(Detail)}")
         return outline(self._hybrid, self._features, self._windows(start, end), detail, on_event)
 
     def caption(self, start: float | None = None, end: float | None = None) -> str:

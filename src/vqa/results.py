@@ -1,6 +1,7 @@
 """The plain, frozen data that all rooms share. Times are seconds from the start of playback."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,14 @@ class Event(Span):
     """A span with text."""
 
     text: str
+
+
+class Detail(StrEnum):
+    """What a timeline lists as its events."""
+
+    EVENTS = "events"
+    MAIN = "main"
+    CHAPTERS = "chapters"
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,10 @@ def command(
     video: Annotated[
         Path | None, typer.Argument(help="A video to open in place.", show_default=False, readable=False)
     ] = None,
+    folder: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="An indexed folder to search from the page.", readable=False),
+    ] = None,
     port: Annotated[
         int | None,
         typer.Option(min=0, max=65535, help="Where to listen.", show_default="7860, or the next free"),
@@ -32,10 +36,12 @@ def command(
     login = None if auth is None else _login(auth)
     if video:
         _check_header(video)
+    if folder and not folder.is_dir():
+        raise InputError(f"{folder} is not a folder")
     from vqa.ui.models import Models
     from vqa.ui.server import Server
 
-    server = Server(Models.named(adapter, device, model, encoder), video, host, port, login)
+    server = Server(Models.named(adapter, device, model, encoder), video, host, port, login, folder)
     typer.echo(f"The page is at {server.url}  (Ctrl+C stops it)")
     server.run()
 

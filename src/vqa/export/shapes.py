@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from vqa.results import Answer, Moment, Span, Timeline, VideoInfo
+from vqa.results import Answer, Event, Moment, Span, Timeline, VideoInfo
 
 
 def json_text(shape: dict[str, Any]) -> str:
@@ -26,7 +26,12 @@ def moments_json(query: str, moments: Iterable[Moment]) -> dict[str, Any]:
 
 
 def timeline_json(timeline: Timeline) -> dict[str, Any]:
-    return {"summary": timeline.summary, "events": [span_json(e) | {"text": e.text} for e in timeline.events]}
+    shape = {"summary": timeline.summary, "events": list(map(_event_json, timeline.events))}
+    return shape | ({"chapters": list(map(_event_json, timeline.chapters))} if timeline.chapters else {})
+
+
+def _event_json(event: Event) -> dict[str, Any]:
+    return span_json(event) | {"text": event.text}
 
 
 def caption_json(caption: str) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from bisect import bisect
 from collections.abc import Callable
 from pathlib import Path
 
@@ -17,8 +18,14 @@ _INSTANT_CUE = 0.5
 
 
 def _text(timeline: Timeline) -> str:
-    rows = [f"{format_span(event.start, event.end)}  {one_line(event.text)}" for event in timeline.events]
-    return _paragraphs([one_line(timeline.summary), "\n".join(rows)])
+    def row(event: Event) -> str:
+        return f"{format_span(event.start, event.end)}  {one_line(event.text)}"
+
+    parts = [
+        "\n  ".join(map(row, [chapter, *events])) if chapter else "\n".join(map(row, events))
+        for chapter, events in _by_chapter(timeline)
+    ]
+    return _paragraphs([one_line(timeline.summary), *parts])
 
 
 def _json(timeline: Timeline) -> str:
@@ -26,12 +33,26 @@ def _json(timeline: Timeline) -> str:
 
 
 def _markdown(timeline: Timeline) -> str:
-    rows = [
-        f"| {format_time(e.start)} | {format_time(e.end)} | {markdown_text(e.text)} |"
-        for e in timeline.events
+    parts = [markdown_text(timeline.summary)]
+    for chapter, events in _by_chapter(timeline):
+        if chapter:
+            parts.append(f"## {format_time(chapter.start, 0)} {markdown_text(chapter.text)}")
+        rows = [
+            f"| {format_time(e.start)} | {format_time(e.end)} | {markdown_text(e.text)} |" for e in events
+        ]
+        parts.append("\n".join(["| Start | End | Event |", "|---|---|---|", *rows]) if rows else "")
+    return _paragraphs(parts)
+
+
+def _by_chapter(timeline: Timeline) -> list[tuple[Event | None, list[Event]]]:
+    """Return each chapter with the events that start in it. With one level, all are in one part."""
+    if timeline.chapters in ([], timeline.events):
+        return [(None, timeline.events)]
+    starts = [chapter.start for chapter in timeline.chapters[1:]]
+    return [
+        (chapter, [event for event in timeline.events if bisect(starts, event.start) == place])
+        for place, chapter in enumerate(timeline.chapters)
     ]
-    table = "\n".join(["| Start | End | Event |", "|---|---|---|", *rows]) if rows else ""
-    return _paragraphs([markdown_text(timeline.summary), table])
 
 
 def _csv(timeline: Timeline) -> str:
@@ -54,7 +75,7 @@ def _webvtt(timeline: Timeline) -> str:
 def _chapters(timeline: Timeline) -> str:
     """YouTube wants whole seconds that ascend from 0:00, so events of one second share a line."""
     titles: dict[int, list[str]] = {0: []}
-    for event in timeline.events:
+    for event in timeline.chapters or timeline.events:
         if title := subrip_text(event.text):  # a description takes no angle brackets either
             titles.setdefault(int(event.start), []).append(title)
     return "".join(f"{format_time(at, 0)} {' / '.join(titles[at]) or 'Start'}\n" for at in sorted(titles))

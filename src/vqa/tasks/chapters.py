@@ -19,7 +19,6 @@ from vqa.tasks.caption import caption
 from vqa.tasks.shortlist import is_long
 from vqa.tasks.summarize import eventful, stretches, summarize, summary_of
 
-DETAILS = ("chapters", "main", "events")
 MAIN_EVENTS = 3  # A chapter.
 PER_ROOT_MINUTE = 1.5  # Chapters: 5 in ten minutes, 12 in an hour, 16 in two.
 
@@ -33,7 +32,7 @@ def outline(
     detail: str,
     on_event: Callable[[Event], None] | None = None,
 ) -> Timeline:
-    """Return the timeline at one of `DETAILS`. At "chapters", those stand in for the events."""
+    """Return the timeline at a `Detail`. At "chapters", those stand in for the events."""
     seconds = windows[-1].end - windows[0].start
     if detail == "events" and not is_long(seconds):
         return summarize(hybrid, features, windows, on_event)

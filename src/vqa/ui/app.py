@@ -19,6 +19,7 @@ from vqa.ui.models import Models
 from vqa.ui.page import STATIC, THEME, Page
 from vqa.ui.routes import router
 from vqa.ui.scratch import Scratch
+from vqa.ui.search import FolderSearch
 from vqa.ui.uploads import UPLOAD_LIMIT
 from vqa.ui.visitors import Visitors
 
@@ -33,12 +34,14 @@ def create_app(
     video: Path | None = None,
     auth: tuple[str, str] | None = None,
     local: bool = True,
+    folder: Path | None = None,
 ) -> FastAPI:
     scratch = Scratch()
     api_uploads = scratch.path / "api"
     # Gradio takes these two from the environment alone.
     os.environ.update(GRADIO_TEMP_DIR=str(api_uploads), GRADIO_ANALYTICS_ENABLED="False")
     visitors = Visitors(scratch.path, corrections_dir())
+    search = FolderSearch(folder, models, scratch.path) if folder else None
 
     with gr.Blocks(
         title="motion-vqa",
@@ -46,7 +49,7 @@ def create_app(
         fill_width=True,
         delete_cache=(_SWEEP_SECONDS, _API_UPLOAD_SECONDS),
     ) as blocks:
-        Page(blocks, visitors, Actions(models, video))
+        Page(blocks, visitors, Actions(models, video), search)
         add_endpoints(models)
 
     @asynccontextmanager
@@ -65,6 +68,8 @@ def create_app(
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.state.visitors = visitors
+    if search:
+        app.include_router(search.router, dependencies=[Depends(logged_in)])
     app.include_router(router, dependencies=[Depends(logged_in)])
     app.add_exception_handler(VqaError, lambda _, error: PlainTextResponse(str(error), 400))
     app.add_middleware(Guard, uploads=api_uploads, local=local)

@@ -11,6 +11,7 @@ from vqa.errors import VqaError
 from vqa.ui.actions import Actions
 from vqa.ui.guard import COOKIE
 from vqa.ui.panels import PANELS, changed_panels, render
+from vqa.ui.search import FolderSearch
 from vqa.ui.visitors import USUAL_SENSITIVITY, Tab, Visitors
 
 STATIC = Path(__file__).parent / "static"
@@ -35,7 +36,9 @@ class Page:
     render Markdown, and serve their files to whoever has the address.
     """
 
-    def __init__(self, blocks: gr.Blocks, visitors: Visitors, actions: Actions) -> None:
+    def __init__(
+        self, blocks: gr.Blocks, visitors: Visitors, actions: Actions, search: FolderSearch | None
+    ) -> None:
         self._visitors, self._actions = visitors, actions
         self._panels: dict[str, gr.HTML] = {}
         script = "\n".join((STATIC / name).read_text(encoding="utf-8") for name in _SCRIPTS)
@@ -65,6 +68,8 @@ class Page:
                     self._panel("find")
                 with gr.Tab("Compare", render_children=True):
                     self._panel("compare")
+                if search:
+                    search.add_tab()
 
         panels = list(self._panels.values())
         blocks.load(self._arrive, None, panels, **_EVENT)

@@ -24,13 +24,14 @@ class Server:
         host: str = "127.0.0.1",
         port: int | None = None,
         auth: tuple[str, str] | None = None,
+        folder: Path | None = None,
     ) -> None:
         if not is_loopback(host) and auth is None:
             raise InputError(f"--host {host} lets other machines in, so it needs --auth USER:PASSWORD")
         self._socket = _listen(host, port)
         shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         self.url = f"http://{f'[{shown}]' if ':' in shown else shown}:{self._socket.getsockname()[1]}"
-        app = create_app(models, video, auth, is_loopback(host))
+        app = create_app(models, video, auth, is_loopback(host), folder)
         # An open tab never hangs up, so stopping does not wait for it.
         config = uvicorn.Config(app, log_level="error", ws="none", timeout_graceful_shutdown=1)
         self._server = uvicorn.Server(config)
