@@ -15,15 +15,17 @@ from vqa.errors import (
     VqaError,
     VqaWarning,
 )
-from vqa.results import Answer, Event, Moment, Span, Timeline, VideoInfo
+from vqa.results import Answer, Box, Event, Moment, Place, Span, Timeline, VideoInfo
 from vqa.runtime.progress import Progress, on_progress
 
 if TYPE_CHECKING:
-    from vqa.api import Model, Video, load, open
+    from vqa.api import Model, Video, load, open, teach
+    from vqa.events.taught import Taught, load_events
     from vqa.library import Library
 
 __all__ = [
     "Answer",
+    "Box",
     "Cancelled",
     "Curve",
     "DamagedVideoWarning",
@@ -35,8 +37,10 @@ __all__ = [
     "ModelError",
     "Moment",
     "OutputError",
+    "Place",
     "Progress",
     "Span",
+    "Taught",
     "Timeline",
     "Video",
     "VideoError",
@@ -44,15 +48,21 @@ __all__ = [
     "VqaError",
     "VqaWarning",
     "load",
+    "load_events",
     "on_progress",
     "open",
+    "teach",
 ]
+
+_LAZY = {
+    **dict.fromkeys(["Model", "Video", "load", "open", "teach"], "vqa.api"),
+    **dict.fromkeys(["Taught", "load_events"], "vqa.events.taught"),
+    "Library": "vqa.library",
+}
 
 
 def __getattr__(name: str) -> Any:
     """Import the API, and torch with it, only when it is used."""
-    if name in {"Model", "Video", "load", "open"}:
-        return getattr(import_module("vqa.api"), name)
-    if name == "Library":
-        return import_module("vqa.library").Library
+    if name in _LAZY:
+        return getattr(import_module(_LAZY[name]), name)
     raise AttributeError(f"module 'vqa' has no attribute {name!r}")

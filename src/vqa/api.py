@@ -1,4 +1,4 @@
-"""The public face: `load`, `open`, `Model` and `Video`."""
+"""The public face: `load`, `open`, `teach`, `Model` and `Video`."""
 
 import math
 import threading
@@ -11,19 +11,17 @@ from vqa.adapters.config import SHIPPED, find_adapter, read_config
 from vqa.curve import Curve, check_score
 from vqa.encoders.protocol import Pixels
 from vqa.errors import InputError
-from vqa.export.clips import save_clips
-from vqa.features.plan import Window
+from vqa.events.taught import Events, Taught
+from vqa.events.teach import Labels, teach_events
+from vqa.events.viewing import Viewing
+from vqa.export.clips import save_clips, save_reel
 from vqa.hybrid import Hybrid
-from vqa.media import Footage, open_footage
+from vqa.media import open_footage
+from vqa.media.view import Region, View
 from vqa.results import Answer, Detail, Event, Moment, Span, Timeline, VideoInfo
 from vqa.runtime.clock import parse_time
 from vqa.runtime.devices import pick
-from vqa.tasks import sketch
-from vqa.tasks.ask import ask
-from vqa.tasks.caption import caption
-from vqa.tasks.chapters import outline
-from vqa.tasks.find import score
-from vqa.tasks.shortlist import Effort, is_long
+from vqa.tasks.shortlist import Effort
 
 LONGEST_TEXT = 1000  # Characters in a question, query or choice.
 MOST_CHOICES = 50
@@ -49,9 +47,14 @@ def load(
     return Model(hybrid, folder.name if folder.parent == SHIPPED else folder, *named)
 
 
-def open(source: Any, times: Sequence[float] | None = None) -> "Video":
-    """Open a file, a decord reader, or RGB frames with their times, with the default model."""
-    return default_model().open(source, times)
+def open(source: Any, times: Sequence[float] | None = None, **options: Any) -> "Video":
+    """Open a file, a decord reader, or RGB frames with their times: `Model.open` of the default model."""
+    return default_model().open(source, times, **options)
+
+
+def teach(labels: Labels, output: str | Path | None = None, **options: Any) -> Taught:
+    """Learn events from labelled videos: `Model.teach` of the default model."""
+    return default_model().teach(labels, output, **options)
 
 
 def default_model() -> "Model":
@@ -85,8 +88,32 @@ class Model:
         """The least score that `find` reports by default."""
         return self._hybrid.config.threshold
 
-    def open(self, source: Any, times: Sequence[float] | None = None) -> "Video":
-        return Video(self._hybrid, open_footage(source, times))
+    def open(
+        self,
+        source: Any,
+        times: Sequence[float] | None = None,
+        *,
+        events: Events | None = None,
+        region: Region | None = None,
+        capture_fps: float | None = None,
+    ) -> "Video":
+        """Open a video whose tasks know the taught `events`, and see only `region`: x, y, width, height.
+
+        `capture_fps` is the rate at which slow motion was shot.
+        """
+        return Video(self._hybrid, View(open_footage(source, times), region, capture_fps), events)
+
+    def teach(
+        self,
+        labels: Labels,
+        output: str | Path | None = None,
+        *,
+        videos: str | Path | None = None,
+        region: Region | None = None,
+        capture_fps: float | None = None,
+    ) -> Taught:
+        """Learn the events in a labels file, whose videos lie beside it or under `videos`, and save them."""
+        return teach_events(self._hybrid, labels, output, videos, region, capture_fps)
 
     def warm_up(self) -> None:
         """Load every weight now, downloading if need be."""
@@ -105,10 +132,9 @@ class Model:
 class Video:
     """One video. `start` and `end` restrict a task to that stretch; times stay on the video's own clock."""
 
-    def __init__(self, hybrid: Hybrid, footage: Footage) -> None:
-        self._hybrid = hybrid
-        self._footage = footage
-        self._features = hybrid.features(footage)
+    def __init__(self, hybrid: Hybrid, view: View, events: Events | None = None) -> None:
+        self._view, self._footage = view, view.source
+        self._viewing = Viewing(hybrid, view, events)
 
     @property
     def info(self) -> VideoInfo:
@@ -124,13 +150,7 @@ class Video:
 
     def encode(self) -> None:
         """Compute every feature now. The tasks otherwise compute those they need."""
-        if is_long(self.info.duration):
-            sketch.encode(self._hybrid, self._features, "Encoding the video")
-            return
-        windows = self._windows(None, None)
-        self._features.keyframes([window.keyframe for window in windows])
-        if self._hybrid.config.encoder:
-            self._features.motion(windows)
+        self._viewing.encode()
 
     @overload
     def ask(self, question: str, choices: Sequence[str] | None = None, **options: Any) -> Answer: ...
@@ -163,8 +183,7 @@ class Video:
             raise InputError("history must be a list of earlier answers, as `ask` returned them")
         span = self._span(start, end)
         answers = [
-            ask(self._hybrid, self._features, span, text, options, turns, on_text, exhaustive)
-            for text in questions
+            self._viewing.answer(text, span, options, turns, on_text, exhaustive) for text in questions
         ]
         return answers if several else answers[0]
 
@@ -182,7 +201,8 @@ class Video:
         In more than five minutes only a shortlist is judged, unless `exhaustive`.
         """
         check_score(min_score)
-        return self._score(query, start, end, Effort(exhaustive, min_score)).moments(min_score)
+        text = checked_text(query, "query").strip()
+        return self._viewing.find(text, self._span(start, end), Effort(exhaustive, min_score))
 
     def score(
         self, query: str, *, start: float | None = None, end: float | None = None, exhaustive: bool = False
@@ -191,11 +211,24 @@ class Video:
 
         A window that the shortlist leaves out scores 0.
         """
-        return self._score(query, start, end, Effort(exhaustive))
-
-    def _score(self, query: str, start: float | None, end: float | None, effort: Effort) -> Curve:
         text = checked_text(query, "query").strip()
-        return score(self._hybrid, self._features, self._windows(start, end), text, effort)
+        return self._viewing.score(text, self._span(start, end), Effort(exhaustive))
+
+    def spot(
+        self,
+        events: Events | None = None,
+        min_score: float | None = None,
+        *,
+        start: float | None = None,
+        end: float | None = None,
+    ) -> list[Event]:
+        """Return every occurrence of the taught events in time order: those given here, or else to `open`."""
+        check_score(min_score)
+        return self._viewing.spot(self._span(start, end), events, min_score)
+
+    def count(self, start: float | None = None, end: float | None = None) -> list[Moment]:
+        """Return each repetition of whatever movement repeats, in time order. No model is loaded."""
+        return self._viewing.count(self._span(start, end))
 
     def summarize(
         self,
@@ -212,17 +245,18 @@ class Video:
         """
         if detail not in list(Detail):
             raise InputError(f"unknown detail {detail!r}: choose from {', '.join(Detail)}")
-        return outline(self._hybrid, self._features, self._windows(start, end), detail, on_event)
+        return self._viewing.timeline(self._span(start, end), detail, on_event)
 
     def caption(self, start: float | None = None, end: float | None = None) -> str:
-        return caption(self._hybrid, self._features, self._windows(start, end))
+        return self._viewing.caption(self._span(start, end))
 
     def save_clips(self, moments: Sequence[Span], folder: str | Path, pad: float = 0.0) -> list[Path]:
         """Write each moment as an upright H.264 clip with sound, with `pad` seconds around it."""
         return save_clips(self._footage, moments, folder, pad)
 
-    def _windows(self, start: float | None, end: float | None) -> list[Window]:
-        return self._features.windows(self._span(start, end))
+    def save_reel(self, moments: Sequence[Span], path: str | Path, pad: float = 0.0) -> Path:
+        """Write the moments one after another as one video, with `pad` seconds around each."""
+        return save_reel(self._footage, moments, path, pad)
 
     def _span(self, start: float | None, end: float | None) -> Span:
         name, duration = self._footage.name, self.info.duration
@@ -231,7 +265,7 @@ class Video:
             raise InputError(f"{name}: start {first:g} is outside the video, which lasts {duration:g} s")
         if not last > first:
             raise InputError(f"{name}: end {last:g} is not after start {first:g}")
-        return Span(first, min(last, duration))
+        return self._view.real(Span(first, min(last, duration)))
 
 
 def _seconds(time: float | str | None, default: float) -> float:

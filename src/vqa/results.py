@@ -19,23 +19,51 @@ class Span:
     def middle(self) -> float:
         return (self.start + self.end) / 2
 
+    def at_least(self, seconds: float, limits: "Span") -> "Span":
+        """Return this span, made so long if it is shorter, as far as `limits` allow."""
+        length = min(max(self.duration, seconds), limits.duration)
+        start = min(max(self.middle - length / 2, limits.start), limits.end - length)
+        return Span(start, start + length)
+
     def overlap(self, other: "Span") -> float:
         """Return the seconds that both spans cover."""
         return max(0.0, min(self.end, other.end) - max(self.start, other.start))
 
 
 @dataclass(frozen=True)
+class Box:
+    """A part of the picture as displayed, in pixels from its top left corner."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where something moves."""
+
+    box: Box
+    area: str  # the same in words: "top left", "centre", "whole picture"
+    direction: str | None  # "left", "right", "up" or "down"; None if it gets nowhere
+
+
+@dataclass(frozen=True)
 class Moment(Span):
-    """A span with a score from 0 to 1."""
+    """A span with a score from 0 to 1, and its place unless nothing moves."""
 
     score: float
+    place: Place | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
 class Event(Span):
-    """A span with text."""
+    """A span with text, and its place unless nothing moves. A taught event has a score."""
 
     text: str
+    score: float | None = None
+    place: Place | None = field(default=None, compare=False)
 
 
 class Detail(StrEnum):

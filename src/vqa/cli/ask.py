@@ -28,6 +28,9 @@ def command(
     start: options.Start = None,
     end: options.End = None,
     exhaustive: Exhaustive = False,
+    events: options.EventsFile = None,
+    region: options.Region = None,
+    capture_fps: options.CaptureFps = None,
     as_json: options.AsJson = False,
     adapter: options.AdapterName = None,
     device: options.Device = None,
@@ -37,7 +40,9 @@ def command(
     """Answer questions about a video, citing the spans that each answer is drawn from."""
     first, last = options.times(start, end)
     turns = _read_history(history) if history else []
-    opened = options.open_video(video, adapter, device, model, encoder)
+    opened = options.open_video(
+        video, adapter, device, model, encoder, events=events, region=region, capture_fps=capture_fps
+    )
     for question in questions:
         answer = opened.ask(question, choice, history=turns, start=first, end=last, exhaustive=exhaustive)
         if as_json:

@@ -10,6 +10,8 @@ def command(
     video: options.VideoPath,
     start: options.Start = None,
     end: options.End = None,
+    region: options.Region = None,
+    capture_fps: options.CaptureFps = None,
     as_json: options.AsJson = False,
     adapter: options.AdapterName = None,
     device: options.Device = None,
@@ -18,5 +20,7 @@ def command(
 ) -> None:
     """Say in one sentence what happens."""
     first, last = options.times(start, end)
-    caption = options.open_video(video, adapter, device, model, encoder).caption(first, last)
+    caption = options.open_video(
+        video, adapter, device, model, encoder, region=region, capture_fps=capture_fps
+    ).caption(first, last)
     typer.echo(json_text(caption_json(caption)) if as_json else caption)

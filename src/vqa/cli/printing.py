@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import typer
 
+from vqa.export.timeline import findings_text, span_text
 from vqa.results import Answer, Moment
-from vqa.runtime.clock import format_span
 
 
 def print_answer(answer: Answer, with_question: bool) -> None:
@@ -14,13 +14,13 @@ def print_answer(answer: Answer, with_question: bool) -> None:
     typer.echo(answer.text)
     if answer.evidence:
         typer.secho(
-            "  evidence: " + ", ".join(format_span(span.start, span.end) for span in answer.evidence),
+            "  evidence: " + ", ".join(span_text(span) for span in answer.evidence),
             dim=True,
         )
 
 
 def print_moments(moments: Sequence[Moment]) -> None:
     for moment in moments:
-        typer.echo(f"{format_span(moment.start, moment.end)}  score {moment.score:.2f}")
+        typer.echo(f"{span_text(moment)}  {findings_text(moment)}")
     if not moments:
         typer.echo("Not found.")

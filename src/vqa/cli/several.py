@@ -13,25 +13,25 @@ from vqa.results import Timeline
 from vqa.runtime.files import check_writable
 
 if TYPE_CHECKING:
-    from vqa.api import Model, Video
+    from vqa.api import Video
 
 
 def summarize_each(
     videos: list[Path],
-    load: Callable[[], "Model"],
+    load: Callable[[], Callable[[Path], "Video"]],
     summarize: Callable[["Video"], Timeline],
     folder: Path | None,
     format: str,
     as_json: bool,
 ) -> None:
-    """Go on past a video that is refused, and fail at the end."""
+    """Go on past a video that is refused, and fail at the end. `load` gives what opens each."""
     if not folder and not as_json and format not in ("text", "json"):
         raise InputError(f"several videos need a {format} file each: name a folder with -o")
     targets = _targets(videos, folder, SUFFIXES[format]) if folder else {}
-    model, refused = load(), 0
+    open_video, refused = load(), 0
     for video in videos:
         try:
-            timeline = summarize(model.open(video))
+            timeline = summarize(open_video(video))
         except (VideoError, InputError) as error:
             typer.echo(f"error: {one_line(str(error))}", err=True)
             refused += 1

@@ -1,5 +1,6 @@
 """`vqa summarize`: a summary and a timeline."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -7,11 +8,10 @@ import typer
 
 import vqa
 from vqa.cli import options
+from vqa.cli.saving import checked_format
 from vqa.cli.several import summarize_each
-from vqa.export import FORMATS, format_for, render_timeline, save_timeline
-from vqa.export.targets import check_not_source
-from vqa.results import Detail, Timeline
-from vqa.runtime.files import check_writable
+from vqa.export import render_timeline, save_timeline
+from vqa.results import Detail
 
 
 def command(
@@ -25,12 +25,15 @@ def command(
             readable=False,
         ),
     ] = None,
-    format_name: Annotated[str | None, typer.Option("--format", metavar="|".join(FORMATS))] = None,
+    format_name: options.Format = None,
     detail: Annotated[
         Detail, typer.Option(help="Every event, the main ones of each chapter, or chapters alone.")
     ] = Detail.EVENTS,
     start: options.Start = None,
     end: options.End = None,
+    events: options.EventsFile = None,
+    region: options.Region = None,
+    capture_fps: options.CaptureFps = None,
     as_json: options.AsJson = False,
     adapter: options.AdapterName = None,
     device: options.Device = None,
@@ -39,23 +42,19 @@ def command(
 ) -> None:
     """Write a summary, and a timeline of events with their times."""
     first, last = options.times(start, end)
-    chosen = format_name or (format_for(output) if output and len(videos) == 1 else "text")
-    # A bad format or file is refused now, not after the work.
-    render_timeline(Timeline("", []), chosen)
+    view = {"events": events, "region": region, "capture_fps": capture_fps}
     if len(videos) > 1:
         summarize_each(
             videos,
-            lambda: vqa.load(adapter, device, model, encoder),
+            lambda: partial(vqa.load(adapter, device, model, encoder).open, **view),
             lambda video: video.summarize(first, last, detail=detail),
             output,
-            chosen,
+            checked_format(format_name),
             as_json,
         )
         return
-    if output:
-        check_not_source(output, videos[0])
-        check_writable(output)
-    opened = options.open_video(videos[0], adapter, device, model, encoder)
+    chosen = checked_format(format_name, output, videos[0], events)
+    opened = options.open_video(videos[0], adapter, device, model, encoder, **view)
     timeline = opened.summarize(first, last, detail=detail)
     if output:
         save_timeline(timeline, output, chosen)

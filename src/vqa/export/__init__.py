@@ -8,15 +8,17 @@ from vqa.export.shapes import (
     caption_json,
     info_json,
     json_text,
+    label_counts,
     moments_json,
     span_json,
+    spotted_json,
     timeline_json,
 )
 from vqa.export.timeline import FORMATS, SUFFIXES, format_for, render_timeline, save_timeline
 
 if TYPE_CHECKING:
     from vqa.export.browser import plays_in_browser, save_playable_copy
-    from vqa.export.clips import save_clip, save_clips
+    from vqa.export.clips import save_clip, save_clips, save_reel
 
 __all__ = [
     "FORMATS",
@@ -26,14 +28,17 @@ __all__ = [
     "format_for",
     "info_json",
     "json_text",
+    "label_counts",
     "moments_json",
     "plays_in_browser",
     "render_timeline",
     "save_clip",
     "save_clips",
     "save_playable_copy",
+    "save_reel",
     "save_timeline",
     "span_json",
+    "spotted_json",
     "timeline_json",
 ]
 
@@ -43,6 +48,7 @@ _LAZY = {
     "save_playable_copy": "browser",
     "save_clip": "clips",
     "save_clips": "clips",
+    "save_reel": "clips",
 }
 
 

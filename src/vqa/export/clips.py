@@ -22,21 +22,20 @@ from vqa.runtime.progress import tracked
 
 def save_clip(footage: Footage, span: Span, path: Path | str, size: Size | None = None) -> Path:
     """Write the part of `span` that lies in the video. The clip's time 0 is where that part starts."""
-    path, span = Path(path), _within(footage, span)
-    check_not_source(path, footage.path)
-    size = size or (footage.info.width, footage.info.height)
-    audible = isinstance(footage, FileFootage) and has_sound(footage)
-    with (
-        closing(footage.frames(span.start, span.end, size)) as frames,
-        closing(_sound(footage, span)) as sound,
-        writing_mp4(path, size, footage.info.fps, audible) as writer,
-    ):
-        count = len(footage.slots_during(span.start, span.end))
-        for pixels, until in tracked(_with_ends(frames, span), f"Writing {path.name}", count):
-            writer.add_picture(pixels, until)
-            while audible and writer.sound_time < until and (samples := next(sound, None)) is not None:
-                writer.add_sound(samples)
-    return path
+    return _write(footage, [_within(footage, span)], Path(path), size)
+
+
+def save_reel(footage: Footage, moments: Iterable[Span], path: Path | str, pad: float = 0.0) -> Path:
+    """Write the moments as one video, in time order. Where they overlap, nothing is shown twice."""
+    spans: list[Span] = []
+    for span in sorted(_padded(footage, moments, pad), key=lambda span: span.start):
+        if spans and span.start <= spans[-1].end:
+            spans[-1] = Span(spans[-1].start, max(spans[-1].end, span.end))
+        else:
+            spans.append(span)
+    if not spans:
+        raise InputError(f"cannot write {path}: a reel needs at least one moment")
+    return _write(footage, spans, Path(path), None)
 
 
 def save_clips(footage: Footage, moments: Iterable[Span], folder: Path | str, pad: float = 0.0) -> list[Path]:
@@ -44,14 +43,39 @@ def save_clips(footage: Footage, moments: Iterable[Span], folder: Path | str, pa
 
     A clip is named for its video and its times. It never replaces a file that is already there.
     """
-    if not 0 <= pad < math.inf:
-        raise InputError(f"pad must be 0 seconds or more, not {pad}")
-    spans = [_within(footage, Span(moment.start - pad, moment.end + pad)) for moment in moments]
+    spans = _padded(footage, moments, pad)
     stem = safe_stem(footage.path.stem if footage.path else "")
     return [
         save_clip(footage, span, _unused(Path(folder), f"{stem}_{_stamp(span.start)}-{_stamp(span.end)}"))
         for span in spans
     ]
+
+
+def _write(footage: Footage, spans: list[Span], path: Path, size: Size | None) -> Path:
+    check_not_source(path, footage.path)
+    size = size or (footage.info.width, footage.info.height)
+    audible = isinstance(footage, FileFootage) and has_sound(footage)
+    elapsed = 0.0
+    with writing_mp4(path, size, footage.info.fps, audible) as writer:
+        for span in spans:
+            with (
+                closing(footage.frames(span.start, span.end, size)) as frames,
+                closing(_sound(footage, span)) as sound,
+            ):
+                count = len(footage.slots_during(span.start, span.end))
+                for pixels, shown in tracked(_with_ends(frames, span), f"Writing {path.name}", count):
+                    until = elapsed + shown
+                    writer.add_picture(pixels, until)
+                    while audible and writer.sound_time < until and (block := next(sound, None)) is not None:
+                        writer.add_sound(block)
+            elapsed += span.duration
+    return path
+
+
+def _padded(footage: Footage, moments: Iterable[Span], pad: float) -> list[Span]:
+    if not 0 <= pad < math.inf:
+        raise InputError(f"pad must be 0 seconds or more, not {pad}")
+    return [_within(footage, Span(moment.start - pad, moment.end + pad)) for moment in moments]
 
 
 def _within(footage: Footage, span: Span) -> Span:

@@ -1,7 +1,9 @@
 """The JSON shape of each result. Times are rounded to the millisecond."""
 
 import json
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from vqa.results import Answer, Event, Moment, Span, Timeline, VideoInfo
@@ -22,7 +24,7 @@ def answer_json(answer: Answer) -> dict[str, Any]:
 
 
 def moments_json(query: str, moments: Iterable[Moment]) -> dict[str, Any]:
-    return {"query": query, "moments": [span_json(m) | {"score": round(float(m.score), 4)} for m in moments]}
+    return {"query": query, "moments": [span_json(moment) | _findings(moment) for moment in moments]}
 
 
 def timeline_json(timeline: Timeline) -> dict[str, Any]:
@@ -30,8 +32,22 @@ def timeline_json(timeline: Timeline) -> dict[str, Any]:
     return shape | ({"chapters": list(map(_event_json, timeline.chapters))} if timeline.chapters else {})
 
 
+def spotted_json(events: Sequence[Event], labels: Iterable[str]) -> dict[str, Any]:
+    return {"events": [_event_json(event) for event in events], "counts": label_counts(events, labels)}
+
+
+def label_counts(events: Iterable[Event], labels: Iterable[str]) -> dict[str, int]:
+    counts = Counter(event.text for event in events)
+    return {label: counts[label] for label in labels}
+
+
 def _event_json(event: Event) -> dict[str, Any]:
-    return span_json(event) | {"text": event.text}
+    return span_json(event) | {"text": event.text} | _findings(event)
+
+
+def _findings(found: Event | Moment) -> dict[str, Any]:
+    shape: dict[str, Any] = {} if found.score is None else {"score": round(float(found.score), 4)}
+    return shape | ({"place": asdict(found.place)} if found.place else {})
 
 
 def caption_json(caption: str) -> dict[str, Any]:

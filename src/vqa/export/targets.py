@@ -11,11 +11,11 @@ from vqa.errors import OutputError
 _LONGEST_STEM = 48
 
 
-def check_not_source(target: Path, source: Path | None) -> None:
-    """Refuse to write over the video that is being read, under any of its names."""
+def check_not_source(target: Path, source: Path | None, role: str = "video") -> None:
+    """Refuse to write over a file that is being read, under any of its names."""
     with suppress(OSError):  # a target that cannot be looked at is not the source
         if source is not None and target.samefile(source):
-            raise OutputError(f"cannot write {target}: it is the video being read, so choose another name")
+            raise OutputError(f"cannot write {target}: it is the {role} being read, so choose another name")
 
 
 def safe_stem(name: str) -> str:

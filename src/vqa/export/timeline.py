@@ -4,22 +4,41 @@ import csv
 import io
 from bisect import bisect
 from collections.abc import Callable
+from dataclasses import astuple
 from pathlib import Path
 
 from vqa.errors import InputError
 from vqa.export.escaping import markdown_text, one_line, spreadsheet_text, subrip_text, webvtt_text
 from vqa.export.shapes import json_text, timeline_json
-from vqa.results import Event, Timeline
-from vqa.runtime.clock import format_span, format_time, split_time
+from vqa.results import Event, Moment, Span, Timeline
+from vqa.runtime.clock import format_time, split_time
 from vqa.runtime.files import write_atomically
 
 # Some events are a single instant, and players skip a cue of no length.
 _INSTANT_CUE = 0.5
+_COLUMNS = ("start", "end", "text", "place", "direction", "x", "y", "width", "height", "score")
+
+
+def span_text(span: Span) -> str:
+    """Write `0:03.0 - 0:04.5`, or an instant finely enough to name its frame: `0:03.033`."""
+    return " - ".join(_edges(span)[: 2 if span.duration else 1])
+
+
+def findings_text(found: Event | Moment) -> str:
+    """Write the score and the place, of those that are known."""
+    place = found.place
+    where = place and place.area + (f", moving {place.direction}" if place.direction else "")
+    return "  ".join(filter(None, [found.score is not None and f"score {found.score:.2f}", where]))
+
+
+def _edges(span: Span) -> list[str]:
+    return [format_time(time, 1 if span.duration else 3) for time in (span.start, span.end)]
 
 
 def _text(timeline: Timeline) -> str:
     def row(event: Event) -> str:
-        return f"{format_span(event.start, event.end)}  {one_line(event.text)}"
+        findings = "" if event.score is None else f"  ({findings_text(event)})"
+        return f"{span_text(event)}  {one_line(event.text)}{findings}"
 
     parts = [
         "\n  ".join(map(row, [chapter, *events])) if chapter else "\n".join(map(row, events))
@@ -37,9 +56,7 @@ def _markdown(timeline: Timeline) -> str:
     for chapter, events in _by_chapter(timeline):
         if chapter:
             parts.append(f"## {format_time(chapter.start, 0)} {markdown_text(chapter.text)}")
-        rows = [
-            f"| {format_time(e.start)} | {format_time(e.end)} | {markdown_text(e.text)} |" for e in events
-        ]
+        rows = [f"| {' | '.join(_edges(e))} | {markdown_text(e.text)} |" for e in events]
         parts.append("\n".join(["| Start | End | Event |", "|---|---|---|", *rows]) if rows else "")
     return _paragraphs(parts)
 
@@ -58,9 +75,17 @@ def _by_chapter(timeline: Timeline) -> list[tuple[Event | None, list[Event]]]:
 def _csv(timeline: Timeline) -> str:
     sheet = io.StringIO()
     writer = csv.writer(sheet)
-    writer.writerow(["start", "end", "text"])
-    writer.writerows([f"{e.start:.3f}", f"{e.end:.3f}", spreadsheet_text(e.text)] for e in timeline.events)
+    measured = any(event.place or event.score is not None for event in timeline.events)
+    columns = len(_COLUMNS) if measured else 3
+    writer.writerows(row[:columns] for row in [_COLUMNS, *map(_row, timeline.events)])
     return sheet.getvalue()
+
+
+def _row(event: Event) -> tuple[object, ...]:
+    place = event.place
+    where = (place.area, place.direction, *astuple(place.box)) if place else (None,) * 6
+    score = None if event.score is None else f"{event.score:.3f}"
+    return f"{event.start:.3f}", f"{event.end:.3f}", spreadsheet_text(event.text), *where, score
 
 
 def _subrip(timeline: Timeline) -> str:

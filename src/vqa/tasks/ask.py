@@ -4,12 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from vqa.curve import Curve
-from vqa.errors import InputError
 from vqa.features.plan import Window
 from vqa.features.video import VideoFeatures
 from vqa.hybrid import Hybrid, keyframe_times, spread
 from vqa.results import Answer, Span
-from vqa.runtime.clock import format_span
 from vqa.tasks import caption as captions
 from vqa.tasks import choices as matching
 from vqa.tasks import clues, find, order, wording
@@ -24,7 +22,6 @@ from vqa.tasks.questions import (
     read_question,
 )
 from vqa.tasks.shortlist import Effort
-from vqa.tasks.stretch import named_stretch
 from vqa.tasks.summarize import LONGEST, eventful, find_events, stretches
 
 MAX_WINDOWS = 6
@@ -46,12 +43,8 @@ def ask(
     on_text: Callable[[str], None] | None,
     exhaustive: bool = False,
 ) -> Answer:
-    asked, stretch = named_stretch(question, span)
-    if not stretch.duration:
-        known = format_span(span.start, span.end)
-        raise InputError(f"{features.footage.name}: the question names a time outside {known}")
     text, evidence = _Inquiry(
-        hybrid, features, features.windows(stretch), asked, choices, history, on_text, exhaustive
+        hybrid, features, features.windows(span), question, choices, history, on_text, exhaustive
     ).reply()
     if on_text:
         on_text(text)

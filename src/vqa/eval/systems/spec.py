@@ -16,6 +16,7 @@ from vqa.eval.systems.changes import Changes
 from vqa.eval.systems.configured import Configured
 from vqa.eval.systems.endpoint import Endpoint
 from vqa.eval.systems.hybrid import Hybrid, NoMotion
+from vqa.eval.systems.spot import Spot
 from vqa.eval.systems.vlm import Vlm
 
 _BUILT_IN: dict[str, type[Configured]] = {
@@ -26,6 +27,7 @@ _BUILT_IN: dict[str, type[Configured]] = {
     "blind": Blind,
     "changes": Changes,
     "endpoint": Endpoint,
+    "spot": Spot,
 }
 SYSTEM_NAMES = tuple(_BUILT_IN)
 
