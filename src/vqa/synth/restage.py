@@ -65,6 +65,23 @@ def sliding_cut_out(
     return np.stack(clip)
 
 
+def crossing(clip: np.ndarray, travel: float, rng: Random) -> np.ndarray:
+    """Slide the liveliest upright strip of the clip, as it plays, across a smear of its own scene."""
+    size = clip.shape[1]
+    stirring = np.abs(np.diff(clip[::2].astype(np.float32), axis=0)).sum(axis=(0, 1, 3))
+    middle = np.convolve(stirring, np.hanning(size // 2), "same").argmax() / size
+    inside = (2.5 - 10 * np.abs(np.linspace(0, 1, size) - middle)).clip(0, 1)
+    inside[[0, -1]] = 0  # The edge is repeated outwards.
+    opacity = np.broadcast_to((255 * inside).astype(np.uint8)[:, None], (*clip.shape[:3], 1))
+    height = rng.uniform(0.65, 1)
+    width, top = height * rng.uniform(0.7, 1), rng.random() * (1 - height)
+    lefts = 0.5 - width * middle + travel * np.linspace(-0.5, 0.5, len(clip))
+    boxes = [(width, height, left, top) for left in lefts]
+    moved = _warped(np.concatenate([clip, opacity], axis=-1), boxes)
+    scene = _warped(cv2.blur(clip[0], (size, 1))[None], [(1, height, 0, top)]).astype(np.float32)
+    return np.asarray((scene + moved[..., 3:] / 255 * (moved[..., :3] - scene)).astype(np.uint8))
+
+
 def _warped(clip: np.ndarray, boxes: list[tuple[float, ...]]) -> np.ndarray:
     """Put each frame in its box: width, height, left and top, as shares of the picture."""
     size = clip.shape[1]

@@ -8,11 +8,11 @@ from random import Random
 
 import numpy as np
 
-from vqa.features.movement import DIRECTIONS
+from vqa.features.movement import DIRECTIONS, FAST, SLOW
 from vqa.media import Footage, open_footage
 from vqa.results import Span
 from vqa.synth import restage
-from vqa.training.phrases import opposite
+from vqa.training.phrases import implied_by, opposite
 
 RATE = 16  # Frames a second in a copy.
 LONGEST = 8.0  # Seconds of an event that its copies are cut from.
@@ -33,6 +33,9 @@ class Truth:
     camera: str | None = None
 
 
+Plan = tuple[Truth, Callable[[], Footage]]
+
+
 class Copier:
     """Decodes nothing until a copy's pixels are asked for. `backdrop` gives a frame of another video."""
 
@@ -40,10 +43,22 @@ class Copier:
         self, footage: Footage, span: Span, label: str | None, size: int, backdrop: Callable[[], np.ndarray]
     ) -> None:
         self._footage, self._label, self._size, self._backdrop = footage, label, size, backdrop
+        self._implied = implied_by(label) if label else []
         half = min(span.duration, LONGEST) / 2
         self._span = Span(span.middle - half, span.middle + half)
 
-    def plan(self, seed: str, number: int) -> tuple[Truth, Callable[[], Footage]]:
+    def plans(self, seed: str, count: int) -> dict[str, Plan]:
+        """Name `count` copies, and half as many again in which someone who travels crosses the picture.
+
+        Filmed walkers are mostly followed by the camera, so crossing would else mean "a cut-out".
+        """
+        crossings = count // 2 if "travelling" in self._implied else 0
+        return {str(number): self.plan(seed, number) for number in range(count)} | {
+            f"crossing {number}": self._crossing(Random(f"{seed} crossing {number}"))
+            for number in range(crossings)
+        }
+
+    def plan(self, seed: str, number: int) -> Plan:
         """Return what is true of a copy, and a function that draws it. Kinds come in shuffled rounds."""
         rng = Random(f"{seed} {number}")
         kind = Random(seed).sample(KINDS, len(KINDS))[number % len(KINDS)]
@@ -62,6 +77,10 @@ class Copier:
         }.get(kind, Truth(label))
         return truth, lambda: self._draw(kind, _STEPS[way], rng)
 
+    def _crossing(self, rng: Random) -> Plan:
+        way = rng.choice(DIRECTIONS[:2])
+        return Truth(self._label, direction=way), lambda: self._draw("crossing", _STEPS[way], rng)
+
     def _draw(self, kind: str, step: tuple[int, int], rng: Random) -> Footage:
         speed = rng.uniform(*{"slow": (0.33, 0.55), "fast": (1.8, 3.0)}.get(kind, (0.85, 1.18)))
         clip = self._excerpt(speed, rng)
@@ -73,6 +92,9 @@ class Copier:
             clip = restage.sliding_cut_out(
                 clip[0], self._backdrop(), (reach * step[0], reach * step[1]), len(clip), rng
             )
+        elif kind == "crossing":
+            pace = rng.uniform(FAST, 2 * FAST) if "fast" in self._implied else rng.uniform(SLOW, FAST)
+            clip = restage.crossing(clip, step[0] * min(pace * len(clip) / RATE, 1.4), rng)
         elif kind == "filmed":
             reach = rng.uniform(0.15, 0.25)
             clip = restage.panned(clip, (reach * step[0], reach * step[1]))

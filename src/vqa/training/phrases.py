@@ -50,6 +50,12 @@ def is_everyday(label: str) -> bool:
     return _base_form(label) in LEXICON["everyday"]
 
 
+def implied_by(label: str) -> list[str]:
+    """Return the movements that the lexicon knows a person's action to have, such as "travelling"."""
+    groups = (verbs for verbs in LEXICON["verbs"] if verbs["say"][0] == _base_form(label))
+    return next((verbs["implies"] for verbs in groups), [])
+
+
 def opposite(label: str) -> str | None:
     """Return the label that is true of the same footage played backwards, if there is one."""
     subject, rest = split_label(label)

@@ -105,8 +105,9 @@ class Sampler:
         name = f"altered {VERSION} {self._recipe.seed} {video} {span} {label}"
         other = Random(name).choice(self._others).video
         copier = Copier(footage, span, label, size, cache(lambda: _first_frame(open_footage(other), size)))
-        encoding = f"{other.name} {hybrid.motion_name} {hybrid.config.sampling}"
-        plans = {f"{name} {n} {encoding}": copier.plan(name, n) for n in range(count)}
+        # Any backdrop will do, so it is not in the key: adding videos must not redraw every copy.
+        encoding = f"{hybrid.motion_name} {hybrid.config.sampling}"
+        plans = {f"{name} {which} {encoding}": plan for which, plan in copier.plans(name, count).items()}
         kept = {key: content for key in plans if (content := self._store.read(video, key))}
         missing = [key for key in plans if key not in kept]
         copies = (plans[key][1]() for key in missing)
