@@ -10,8 +10,8 @@ from vqa.adapters.config import AdapterConfig
 
 MOTION_TOKENS = 6  # Holds the verb phrase of most labels.
 PACES = ("slow", "normal", "fast")  # Against the speed at which such things usually happen.
-MEASURES = 10  # Numbers from the track that join the encoder's vector.
-_MEASURE_SCALE = 4.0  # So that a penalty on weights does not drown ten numbers among a thousand.
+MEASURES = 11  # Numbers from the track that join the encoder's vector.
+_MEASURE_SCALE = 4.0  # So that a penalty on weights does not drown a few numbers among a thousand.
 
 
 @dataclass(frozen=True)

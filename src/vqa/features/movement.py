@@ -90,7 +90,9 @@ class Movement:
             [self.seconds / 2, self.changed * 10 + 0.02, self.speed * 4 + 0.1, sizes_a_second + 0.2]
         )
         reaches = [abs(x), y, abs(y), min(left, right), min(up, down), math.hypot(*self.camera)]
-        return np.concatenate([logs, 2 * np.tanh(4 * np.array(reaches))], dtype=np.float32)
+        # Speed tells a run from a walk only in someone who goes across the picture.
+        gait = math.tanh(4 * max(left, right)) * math.tanh(4 * math.log((self.speed + 0.01) / FAST))
+        return np.concatenate([logs, 2 * np.tanh(4 * np.array(reaches)), [2 * gait]], dtype=np.float32)
 
     def words(self) -> str:
         if self.still:

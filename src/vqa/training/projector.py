@@ -15,7 +15,7 @@ from vqa.training.copies import Truth
 from vqa.training.phrases import is_everyday, split_label
 from vqa.training.samples import Sample, View
 
-PENALTY = 1.5  # On squared weights, against one clip's loss; held-out log loss is least here.
+PENALTY = 3.0  # On squared weights, against one clip's loss; held-out accuracy is level from 1.5 to 20.
 PACE_PENALTY = 20.0
 FOLDS = 4
 REMEMBERED = 8  # Windows for each action, and eight times as many for "none of these".
