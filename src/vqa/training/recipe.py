@@ -36,6 +36,7 @@ from vqa.training.start import find_parent, start_hybrid
 from vqa.training.teacher import add_stock_replies
 
 LEAST_CHECKS = 5  # Held-out samples: fewer cannot weigh the clues.
+LEAST_SHOWN = 40  # Samples that lessons are drawn from, however short the run.
 
 File = str | Path
 
@@ -103,8 +104,8 @@ def _train(recipe: Recipe, videos: list[LabelledVideo], output: Path, device: st
     notes, labels = checkpoint.notes, sorted({event.label for video in videos for event in video.events})
     resumed_at = len(notes.get("losses", ()))
 
-    samples = _collect(Sampler(hybrid, fitting, recipe), fitting, hybrid, teach=True)
-    checks = _collect(Sampler(hybrid, [], recipe), held_out, hybrid, teach=False)
+    samples = _collect(Sampler(hybrid, fitting, recipe), fitting)
+    checks = _collect(Sampler(hybrid, [], recipe), held_out)
     if not samples:
         raise LabelsError(f"{recipe.labels[0]}: every event starts after its video ends")
     if "before" not in notes:
@@ -128,8 +129,9 @@ def _train(recipe: Recipe, videos: list[LabelledVideo], output: Path, device: st
         }
     )
 
-    writer = LessonWriter(samples, hybrid.config, remembered)
-    losses = fit_lora(hybrid, writer, _budget(recipe, len(samples), continues=bool(parent)), checkpoint)
+    budget = _budget(recipe, len(samples), continues=bool(parent))
+    writer = LessonWriter(_for_lessons(hybrid, samples, budget), hybrid.config, remembered)
+    losses = fit_lora(hybrid, writer, budget, checkpoint)
     after: Tally = {}
     if team.is_main_process:
         hybrid.adapter.save(output)
@@ -150,18 +152,26 @@ def _train(recipe: Recipe, videos: list[LabelledVideo], output: Path, device: st
     )
 
 
-def _collect(sampler: Sampler, videos: list[LabelledVideo], hybrid: Hybrid, teach: bool) -> list[Sample]:
+def _collect(sampler: Sampler, videos: list[LabelledVideo]) -> list[Sample]:
     """Each process encodes its share, and all get every sample, in the labels' order."""
     team = PartialState()
     own = list(enumerate(videos))[team.process_index :: team.num_processes]
     numbered = [(number, sampler.samples(video)) for number, video in tracked(own, "Encoding the videos")]
-    if teach:
-        add_stock_replies(hybrid, [sample for _, samples in numbered for sample in samples])
     return [
         sample
         for _, samples in sorted(gather_object(numbered), key=lambda pair: pair[0])
         for sample in samples
     ]
+
+
+def _for_lessons(hybrid: Hybrid, samples: list[Sample], budget: Budget) -> list[Sample]:
+    """Pick about as many samples as the lessons could show, as the stock model's replies are dear."""
+    team, most = PartialState(), max(LEAST_SHOWN, budget.steps * budget.lessons * 2 // 3)
+    shown = Random(budget.seed).sample(samples, min(len(samples), most))
+    add_stock_replies(hybrid, shown[team.process_index :: team.num_processes])
+    team.wait_for_everyone()
+    add_stock_replies(hybrid, shown)  # The other processes' shares are in the cache by now.
+    return shown
 
 
 def _calibrated(hybrid: Hybrid, samples: list[Sample], checks: list[Sample], seed: int) -> Calibration:
