@@ -17,7 +17,7 @@ from vqa.training.projector import read_view
 from vqa.training.samples import Sample, View
 
 ABSENT_WEIGHT = 2.0  # A video offers many windows to be wrong about, and needs only one that is right.
-MOST_SAMPLES = 300  # More would not move five weights.
+SAMPLES_PER_CLUE = 60  # More would not move its weight.
 CLUES = ("appearance", "movement", "action", "rival")
 
 
@@ -37,7 +37,8 @@ def fit_calibration(hybrid: Hybrid, held_out: Sequence[Sample], rng: Random) -> 
 def weigh_trials(hybrid: Hybrid, pool: Sequence[Sample], rng: Random) -> tuple[list[list[float]], list[bool]]:
     """Return the clues of each trial, and whether its query is true."""
     rows, truths = [], []
-    for sample in tracked(rng.sample(pool, min(len(pool), MOST_SAMPLES)), "Calibrating"):
+    most = SAMPLES_PER_CLUE * (len(CLUES) if hybrid.config.encoder else 1)
+    for sample in tracked(rng.sample(pool, min(len(pool), most)), "Calibrating"):
         for query, views in _trials(sample, pool, rng):
             looks = clues.appearance(hybrid, sample.keyframes[:1], query)[0]
             asked = clues.concepts_asked(hybrid, query) if hybrid.config.encoder else None
