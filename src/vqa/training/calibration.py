@@ -14,10 +14,10 @@ from vqa.tasks import clues
 from vqa.training.copies import Truth
 from vqa.training.phrases import LEXICON, Phrase, is_everyday, opposite, write_phrases
 from vqa.training.projector import read_view
-from vqa.training.samples import Sample, View
+from vqa.training.samples import Sample, View, add_keyframes
 
 ABSENT_WEIGHT = 2.0  # A video offers many windows to be wrong about, and needs only one that is right.
-SAMPLES_PER_CLUE = 60  # More would not move its weight.
+SAMPLES_PER_CLUE = 25  # Each gives about seven trials.
 CLUES = ("appearance", "movement", "action", "rival")
 
 
@@ -38,7 +38,9 @@ def weigh_trials(hybrid: Hybrid, pool: Sequence[Sample], rng: Random) -> tuple[l
     """Return the clues of each trial, and whether its query is true."""
     rows, truths = [], []
     most = SAMPLES_PER_CLUE * (len(CLUES) if hybrid.config.encoder else 1)
-    for sample in tracked(rng.sample(pool, min(len(pool), most)), "Calibrating"):
+    tried = rng.sample(pool, min(len(pool), most))
+    add_keyframes(hybrid, tried)
+    for sample in tracked(tried, "Calibrating"):
         for query, views in _trials(sample, pool, rng):
             looks = clues.appearance(hybrid, sample.keyframes[:1], query)[0]
             asked = clues.concepts_asked(hybrid, query) if hybrid.config.encoder else None

@@ -29,7 +29,7 @@ from vqa.training.lessons import LessonWriter
 from vqa.training.lora import Budget, fit_lora
 from vqa.training.matcher import fit_matcher
 from vqa.training.projector import fit_projector, recognition_accuracy, remembered_views
-from vqa.training.samples import Sample, Sampler
+from vqa.training.samples import Sample, Sampler, add_keyframes
 from vqa.training.settings import Recipe, make_recipe
 from vqa.training.split import split_by_group
 from vqa.training.start import find_parent, start_hybrid
@@ -166,11 +166,13 @@ def _collect(sampler: Sampler, videos: list[LabelledVideo]) -> list[Sample]:
 
 def _for_lessons(hybrid: Hybrid, samples: list[Sample], budget: Budget) -> list[Sample]:
     """Pick about as many samples as the lessons could show, as the stock model's replies are dear."""
-    team, most = PartialState(), max(LEAST_SHOWN, budget.steps * budget.lessons * 2 // 3)
+    team, most = PartialState(), max(LEAST_SHOWN, budget.steps * budget.lessons // 2)
     shown = Random(budget.seed).sample(samples, min(len(samples), most))
-    add_stock_replies(hybrid, shown[team.process_index :: team.num_processes])
-    team.wait_for_everyone()
-    add_stock_replies(hybrid, shown)  # The other processes' shares are in the cache by now.
+    # The second round finds the other processes' shares in the cache.
+    for share in (shown[team.process_index :: team.num_processes], shown):
+        add_keyframes(hybrid, share)
+        add_stock_replies(hybrid, share)
+        team.wait_for_everyone()
     return shown
 
 

@@ -20,6 +20,7 @@ from vqa.labels import LabelledVideo
 from vqa.media import Footage, open_footage
 from vqa.results import Span
 from vqa.runtime.batching import encoder_batch, in_batches
+from vqa.runtime.progress import tracked
 from vqa.training.copies import Copier, Truth
 from vqa.training.phrases import is_everyday
 from vqa.training.settings import Recipe
@@ -42,8 +43,9 @@ class View:
 class Sample:
     source: LabelledVideo
     label: str | None  # None for a whole video that has captions or questions
-    keyframes: list[torch.Tensor]
+    keyframe_times: list[float]
     views: list[View]  # the first is unaltered
+    keyframes: list[torch.Tensor] = field(default_factory=list)  # empty until `add_keyframes`
     stock_replies: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -57,6 +59,14 @@ class Sample:
 
 def group_of(video: LabelledVideo) -> str:
     return video.group or str(video.video)
+
+
+def add_keyframes(hybrid: Hybrid, samples: Sequence[Sample]) -> None:
+    """Only the samples that are shown need theirs, which cost more than their motion."""
+    store = FeatureStore()
+    for sample in tracked([one for one in samples if not one.keyframes], "Encoding keyframes"):
+        features = hybrid.features(open_footage(sample.source.video), store)
+        sample.keyframes = features.keyframes(sample.keyframe_times)
 
 
 class Sampler:
@@ -81,14 +91,13 @@ class Sampler:
                     self._unaltered(features, span, event.label),
                     *self._altered(footage, span, event.label, copies),
                 ]
-                samples.append(Sample(video, event.label, features.keyframes([span.middle]), views))
+                samples.append(Sample(video, event.label, [span.middle], views))
         if video.captions or video.questions:
             edges = np.linspace(0, whole.end, CAPTIONED_PARTS + 1).tolist()
             parts = list(map(Span, edges, edges[1:]))
             views = [self._unaltered(features, part, None) for part in parts]
             altered = [] if video.events else self._altered(footage, whole, None, recipe.copies)
-            keyframes = features.keyframes([part.middle for part in parts])
-            samples.append(Sample(video, None, keyframes, [*views, *altered]))
+            samples.append(Sample(video, None, [part.middle for part in parts], [*views, *altered]))
         return samples
 
     def _unaltered(self, features: VideoFeatures, span: Span, label: str | None) -> View:
