@@ -6,6 +6,9 @@ import pytest
 
 import vqa
 from tests.clips import passes
+from vqa.export import render_timeline, timeline_json
+from vqa.media import open_footage
+from vqa.tasks.gist import gists, words_asked
 
 MOVES = [(start, start + 2, "left" if start < 200 else "down") for start in (20, 45, 70, 95, 250, 275, 300)]
 
@@ -35,3 +38,25 @@ def test_chapters_cover_the_events_at_every_level(long):
     assert long.summarize(end=100).chapters == []
     with pytest.raises(vqa.InputError, match="choose from"):
         long.summarize(detail="all")
+
+
+def test_the_real_models_gist_puts_the_thing_asked_for_first(demo):
+    hybrid, car = vqa.api.default_model().hybrid, demo.find("a red car")[0]
+    features = hybrid.features(open_footage(demo.path))
+    windows = features.windows(vqa.Span(0, demo.info.duration))
+    guesses = gists(hybrid, features, [window.keyframe for window in windows]) @ words_asked(
+        hybrid, "a red car"
+    )
+    assert windows[guesses.argmax()].overlap(car) > 0
+
+
+def test_chapters_show_in_the_formats_that_can_hold_them():
+    events = [vqa.Event(1, 2, "one"), vqa.Event(3, 4, "two"), vqa.Event(70, 80, "three")]
+    timeline = vqa.Timeline("All.", events, [vqa.Event(1, 4, "First"), vqa.Event(70, 80, "Second")])
+    rows = render_timeline(timeline).splitlines()[1:]
+    assert [(row.startswith(" "), row.split()[-1]) for row in rows if row] == [
+        (False, "First"), (True, "one"), (True, "two"), (False, "Second"), (True, "three"),
+    ]  # fmt: skip
+    assert render_timeline(timeline, "chapters") == "0:00 Start\n0:01 First\n1:10 Second\n"
+    assert render_timeline(timeline, "md").split("## 1:10 Second")[1].count("three") == 1
+    assert [one["text"] for one in timeline_json(timeline)["chapters"]] == ["First", "Second"]

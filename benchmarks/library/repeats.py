@@ -1,8 +1,10 @@
 """Compute each distinct input once, so that a repeated reel costs only its first showing. Never timed."""
 
 import hashlib
+import shelve
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
@@ -14,7 +16,8 @@ from vqa.hybrid import Hybrid
 
 
 @contextmanager
-def repeats_for_free(hybrid: Hybrid) -> Iterator[None]:
+def repeats_for_free(hybrid: Hybrid, shelf: Path) -> Iterator[None]:
+    """Nothing that is kept in `shelf` depends on the adapter's weights."""
     language, measure, steps = hybrid.language, track._measure_step, {}
 
     def measure_once(before: Any, after: Any, *rest: Any) -> Any:
@@ -22,34 +25,29 @@ def repeats_for_free(hybrid: Hybrid) -> Iterator[None]:
             steps[key] = measure(before, after, *rest)
         return steps[key]
 
-    states_after = _once(language.states_after)
-    replacements = [
-        (hybrid.tower, "encode", _once(hybrid.tower.encode)),
-        (hybrid.motion, "encode", _once(hybrid.motion.encode)),
-        (language, "odds_of_yes", _once(language.odds_of_yes)),
-        (language, "states_after", lambda *arguments: torch.stack(states_after(*arguments))),
-        (track, "_measure_step", measure_once),
-    ]
-    normalizers = _once(lambda rows, compute=language.log_normalizers: compute(torch.stack(rows)))
-    replacements.append((language, "log_normalizers", lambda states: torch.stack(normalizers(states))))
-    with ExitStack() as patches:
-        for replacement in replacements:
-            patches.enter_context(patch.object(*replacement))
-        patches.enter_context(patch("vqa.language.model.PREFIX_TOKENS", 100_000))
+    with shelve.open(shelf) as known, ExitStack() as patches:
+
+        def once(owner: Any, name: str, join: Callable[[list[Any]], Any] = list) -> None:
+            """Wrap a method that gives one result for each item of its first argument."""
+            compute = getattr(owner, name)
+
+            def remembering(items: Sequence[Any], *rest: Any) -> Any:
+                keys = [f"{name} {_digest(item).hex()} {rest}" for item in items]
+                if new := {key: item for key, item in zip(keys, items, strict=True) if key not in known}:
+                    fresh = torch.stack([*new.values()]) if torch.is_tensor(items) else [*new.values()]
+                    known.update(zip(new, compute(fresh, *rest), strict=True))
+                return join([known[key] for key in keys])
+
+            patches.enter_context(patch.object(owner, name, remembering))
+
+        once(hybrid.tower, "encode")
+        once(hybrid.motion, "encode")
+        once(language, "odds_of_yes")
+        once(language, "states_after", torch.stack)
+        once(language, "log_normalizers", torch.stack)
+        patches.enter_context(patch.object(track, "_measure_step", measure_once))
+        patches.enter_context(patch("vqa.language.model.PREFIX_TOKENS", 30_000))
         yield
-
-
-def _once(compute: Callable[..., Sequence[Any]]) -> Callable[..., list[Any]]:
-    """Wrap a function that gives one result for each item of its first argument."""
-    known: dict[tuple[bytes, str], Any] = {}
-
-    def remembering(items: Sequence[Any], *rest: Any) -> list[Any]:
-        keys = [(_digest(item), repr(rest)) for item in items]
-        if new := {key: item for key, item in zip(keys, items, strict=True) if key not in known}:
-            known.update(zip(new, compute(list(new.values()), *rest), strict=True))
-        return [known[key] for key in keys]
-
-    return remembering
 
 
 def _digest(item: Any) -> bytes:

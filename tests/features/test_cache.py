@@ -1,10 +1,13 @@
 """Encode once: whatever happens to the cache, results stay the same."""
 
+import hashlib
 import subprocess
 import sys
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import vqa
 from tests.clips import FPS, passes
@@ -102,7 +105,7 @@ def test_the_cap_drops_the_oldest_and_clearing_spares_other_files(cache, monkeyp
     monkeypatch.setenv("VQA_CACHE_GB", "0.0001")
     store = FeatureStore()
     for number in range(30):
-        store.write("video", str(number), bytes(10_000))
+        store.write("video", str(number), np.random.default_rng(number).bytes(10_000))
     assert 0 < store.usage().bytes <= 100_000
     assert store.read("video", "29") and store.read("video", "0") is None
     notes = cache / "features" / "mine" / "notes.txt"
@@ -110,6 +113,19 @@ def test_the_cap_drops_the_oldest_and_clearing_spares_other_files(cache, monkeyp
     notes.write_text("keep")
     store.clear()
     assert store.usage().bytes == 0 and notes.exists()
+
+
+@given(st.binary())
+def test_an_entry_is_read_back_as_it_was_written(content):
+    FeatureStore().write("video", "key", content)
+    assert FeatureStore().read("video", "key") == content
+
+
+def test_an_entry_of_the_first_format_is_still_read(cache):
+    FeatureStore().write("video", "key", b"new")
+    (entry,) = cache.rglob("*.vqa-features")
+    entry.write_bytes(hashlib.sha256(b"video\0key\0old").digest() + b"old")
+    assert FeatureStore().read("video", "key") == b"old"
 
 
 def test_a_long_video_has_no_cap_and_keeps_a_brief_event(model, cache):
@@ -135,6 +151,17 @@ def test_damage_that_only_decoding_finds_is_told_on_every_run(model, shared, cac
     for _ in range(2):
         with pytest.warns(vqa.DamagedVideoWarning):
             model.open(shared / "ordinary-videos/damaged-middle.mp4").encode()
+
+
+def test_only_the_damaged_chunks_of_a_file_are_read_again(model, shared, cache, monkeypatch):
+    monkeypatch.setattr("vqa.media.file._CHECKED_PIXELS", 0)
+    monkeypatch.setattr("vqa.features.plan.CHUNK_SECONDS", 1)
+    steps = []
+    for _ in range(2):
+        with pytest.warns(vqa.DamagedVideoWarning), vqa.on_progress(steps.append):
+            model.open(shared / "ordinary-videos/damaged-middle.mp4").encode()
+    first, second = (step.total for step in steps if (step.stage, step.done) == ("Reading the video", 0))
+    assert second < first
 
 
 def test_still_shots_of_edited_footage_are_events(model, cache):

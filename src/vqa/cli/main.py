@@ -5,7 +5,6 @@ import os
 import sys
 import warnings
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import typer
@@ -27,8 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for name in COMMANDS:
-    if find_spec(f"vqa.cli.{name}"):
-        app.command(name)(import_module(f"vqa.cli.{name}").command)
+    app.command(name)(import_module(f"vqa.cli.{name}").command)
 
 
 def main() -> None:

@@ -4,6 +4,7 @@ import hashlib
 import math
 import os
 import warnings
+import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from vqa.runtime.folders import cache_dir
 DEFAULT_LIMIT_GB = 5.0  # About 20 hours of busy video.
 _SUFFIX = ".vqa-features"
 _PIN = ".vqa-pin"
+_PACKED = b"vqa2"  # Leads an entry of the second format. The first had no mark, and was not packed.
 
 
 @dataclass(frozen=True)
@@ -50,16 +52,18 @@ class FeatureStore:
             entry = path.read_bytes()
         except OSError:
             return None
+        packed, entry = entry.startswith(_PACKED), entry.removeprefix(_PACKED)
         if entry[:32] != _seal(video, key, entry[32:]):
             return None
         with suppress(OSError):
             os.utime(path)
-        return entry[32:]
+        return _unpack(entry[32:]) if packed else entry[32:]
 
     def write(self, video: str, key: str, content: bytes) -> None:
         self.pin(video)
+        packed = _pack(content)
         try:
-            write_atomically(self._path(video, key), _seal(video, key, content) + content)
+            write_atomically(self._path(video, key), _PACKED + _seal(video, key, packed) + packed)
         except OutputError:
             if self._owner:
                 raise
@@ -70,7 +74,7 @@ class FeatureStore:
             return
         # Trimming lists every entry, so it leaves some room and waits until that is used.
         room = self._limit // 20
-        self._written_since_trim += len(content)
+        self._written_since_trim += len(packed)
         if self._written_since_trim > room and not self._owner:
             self._written_since_trim = 0
             self._trim(self._limit - room)
@@ -145,6 +149,19 @@ def _limit_bytes() -> int:
         if float(typed) >= 0:
             return int(float(typed) * 1e9)
     raise InputError(f"VQA_CACHE_GB is {typed!r}; give a number of gigabytes, such as 5")
+
+
+def _pack(content: bytes) -> bytes:
+    """Every other byte of a keyframe is an exponent. Put together, those shrink it by a third."""
+    packer = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)
+    return packer.compress(content[::2] + content[1::2]) + packer.flush()
+
+
+def _unpack(packed: bytes) -> bytes:
+    planes = zlib.decompress(packed)
+    content, evens = bytearray(len(planes)), (len(planes) + 1) // 2
+    content[::2], content[1::2] = planes[:evens], planes[evens:]
+    return bytes(content)
 
 
 def _short(text: str) -> str:

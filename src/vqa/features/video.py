@@ -1,11 +1,13 @@
 """One video's features. Each is computed when first needed, and then read from the cache."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from functools import cached_property
-from typing import Any, Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
+import safetensors.numpy
 import safetensors.torch
 import torch
 
@@ -24,10 +26,8 @@ VERSION = 1  # Raise it with any change to what is computed here, so that old en
 
 HELD_KEYFRAMES = 512  # 60 MB; the others are read from the cache again.
 BLOCK = 32  # Keyframes fetched at a time, where all would not fit in memory.
-RECENT = 6
 
 Entry = dict[str, torch.Tensor]
-Result = TypeVar("Result")
 
 
 class Encoders(Protocol):
@@ -54,18 +54,14 @@ class VideoFeatures:
         self._batch = encoder_batch(encoders.compute.device)
         self._held: dict[str, Entry] = {}
         self._held_keyframes: dict[str, Entry] = {}
-        self._recent: dict[Hashable, Any] = {}
+        self._last_windows: tuple[Span, list[Window]] | None = None
 
     def windows(self, span: Span) -> list[Window]:
         """Return windows in time order that cover `span` with no gap."""
-        return list(self.recent(span, lambda: self._windows(span)))
-
-    def recent(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        """Keep the last few results in memory: each query about an hour would spend a second on them."""
-        recent = dict(self._recent)
-        result: Result = recent.pop(key) if key in recent else compute()
-        self._recent = dict([*recent.items(), (key, result)][-RECENT:])
-        return result
+        last = self._last_windows
+        if last is None or last[0] != span:
+            last = self._last_windows = span, self._windows(span)
+        return list(last[1])
 
     def _windows(self, span: Span) -> list[Window]:
         rate = self._sampling.track_rate
@@ -75,10 +71,11 @@ class VideoFeatures:
             for chunk in missing:
                 yield _entry(asdict(make_plan(self.footage, chunk, rate)))
 
-        # Damage is only noticed by decoding, so a damaged file is read on every run and warns each time.
-        entries = self._cached(
-            f"plan {rate}", chunks, compute, "Reading the video", lambda: not self.footage.damaged
-        )
+        # Damage is only noticed by decoding, so a damaged chunk is read on every run and warns each time.
+        def sound(chunk: Span) -> bool:
+            return not any(map(chunk.overlap, self.footage.damage))
+
+        entries = self._cached(f"plan {rate}", chunks, compute, "Reading the video", sound)
         return [window for entry in entries for window in Plan(**_arrays(entry)).windows(span)]
 
     def motion(self, windows: Sequence[Window]) -> list[Encoded | None]:
@@ -130,6 +127,16 @@ class VideoFeatures:
         entries = self._cached(kind, [Span(time, time) for time in times], compute, stage)
         return [entry["derived"].numpy() for entry in entries]
 
+    def gathered(self, name: str, windows: Sequence[Window], gather: Callable[[], np.ndarray]) -> np.ndarray:
+        """Keep what `gather` makes of many entries as one, which is far quicker to read than they are."""
+        layout = np.array([(window.start, window.end, window.keyframe) for window in windows])
+        key = f"{name} {hashlib.sha256(layout.tobytes()).hexdigest()}"
+        if content := self._store.read(self._video_key, key):
+            return safetensors.numpy.load(content)["array"]
+        array = gather()
+        self._store.write(self._video_key, key, safetensors.numpy.save({"array": array}))
+        return array
+
     @cached_property
     def _video_key(self) -> str:
         return video_key(self.footage.fingerprint())
@@ -140,7 +147,7 @@ class VideoFeatures:
         spans: list[Span],
         compute: Callable[[list[Span]], Iterable[Entry]],
         stage: str,
-        keep: Callable[[], bool] = lambda: True,
+        keep: Callable[[Span], bool] = lambda _: True,
         held: dict[str, Entry] | None = None,
     ) -> list[Entry]:
         """Return an entry per span, computing the missing ones in time order and keeping each at once."""
@@ -152,7 +159,7 @@ class VideoFeatures:
         missing = sorted((span for span in keys if keys[span] not in held), key=lambda s: s.start)
         if missing:
             for span, entry in tracked(zip(missing, compute(missing), strict=True), stage, len(missing)):
-                if keep():
+                if keep(span):
                     self._store.write(self._video_key, keys[span], safetensors.torch.save(entry))
                 held[keys[span]] = entry
         return [held[keys[span]] for span in spans]

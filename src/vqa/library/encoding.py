@@ -1,6 +1,5 @@
 """Encode one video for a library: the same function here and on a cluster's workers."""
 
-import hashlib
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -11,12 +10,9 @@ from vqa.api import Model
 from vqa.errors import DamagedVideoWarning, VideoError
 from vqa.export.escaping import one_line
 from vqa.features.store import FeatureStore
-from vqa.features.video import VERSION as FEATURES_VERSION
-from vqa.hybrid import Hybrid
 from vqa.library.catalog import Marks, Record
 from vqa.library.recording import from_metadata
 from vqa.media.file import FileFootage
-from vqa.results import Span
 from vqa.tasks import sketch
 
 
@@ -29,14 +25,6 @@ class Encoding:
     entries: dict[tuple[str, str], bytes] = field(default_factory=dict)
 
 
-def model_name(hybrid: Hybrid) -> str:
-    """Return a name that changes whenever a sketch or the features behind it would."""
-    motion = hybrid.motion_name if hybrid.config.encoder else None
-    config = hybrid.config
-    parts = FEATURES_VERSION, sketch.VERSION, hybrid.tower_name, motion, config.weights, config.sampling
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
-
-
 def encode_video(model: Model, path: Path, store: FeatureStore) -> Encoding:
     """Compute every feature that `store` lacks."""
     hybrid = model.hybrid
@@ -47,13 +35,11 @@ def encode_video(model: Model, path: Path, store: FeatureStore) -> Encoding:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DamagedVideoWarning)  # The record says where.
         footage = FileFootage(path)
-        features = hybrid.features(footage, store)
-        sketch.encode(hybrid, features, f"Encoding {one_line(path.name)}")
-        whole = sketch.Sketch.of(hybrid, features, features.windows(Span(0.0, footage.info.duration)))
+        whole = sketch.encode(hybrid, hybrid.features(footage, store), f"Encoding {one_line(path.name)}")
     record = Record(
         marks,
         fingerprint=footage.fingerprint(),
-        model=model_name(hybrid),
+        model=sketch.model_name(hybrid),
         duration=footage.info.duration,
         recorded=from_metadata(path),
         damage=tuple(footage.damage),

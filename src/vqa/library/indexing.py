@@ -11,12 +11,13 @@ from vqa.features.plan import CHUNK_SECONDS
 from vqa.features.store import FeatureStore
 from vqa.features.video import video_key
 from vqa.library.catalog import Catalog, Record
-from vqa.library.encoding import Encoding, RemoteEncoder, encode_video, model_name
+from vqa.library.encoding import Encoding, RemoteEncoder, encode_video
 from vqa.library.estimate import estimate
 from vqa.library.results import Estimate, Gap, Indexed
 from vqa.library.survey import survey
 from vqa.runtime.cluster import CORES, Cluster, WorkerLost
 from vqa.runtime.progress import tracked
+from vqa.tasks.sketch import model_name
 
 
 class Indexing:

@@ -10,7 +10,6 @@ from vqa.features.store import FeatureStore
 from vqa.features.video import stored_keyframe
 from vqa.hybrid import Hybrid
 from vqa.library.catalog import Catalog, Record
-from vqa.library.encoding import model_name
 from vqa.library.recording import NamePattern, Period, Recorded
 from vqa.library.results import Gap, Hit, Search
 from vqa.library.survey import survey
@@ -19,7 +18,7 @@ from vqa.results import Moment, Span
 from vqa.runtime.progress import tracked
 from vqa.tasks import find
 from vqa.tasks.shortlist import Effort, is_long
-from vqa.tasks.sketch import Sketch
+from vqa.tasks.sketch import Sketch, model_name
 
 
 @dataclass(frozen=True)
@@ -115,7 +114,7 @@ def _searchable(
         elif period and not recorded:
             gaps.append(Gap(video, "no recording time, so it may or may not lie in the period"))
         elif span.duration > 0 and record.model != model:
-            gaps.append(Gap(video, "indexed with another model or adapter"))
+            gaps.append(Gap(video, "indexed with another model or adapter; `vqa index` updates it"))
         elif span.duration > 0:
             videos.append(_Video(video, record, recorded, span))
             gaps += record.gaps(video)

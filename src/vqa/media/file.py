@@ -65,7 +65,6 @@ class FileFootage(Footage):
 
     @property
     def damage(self) -> list[Span]:
-        """The stretches found lost or broken so far."""
         return self._damage.told
 
     def check_unchanged(self) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from vqa.errors import InputError
-from vqa.results import VideoInfo
+from vqa.results import Span, VideoInfo
 
 Size = tuple[int, int]  # width, height
 
@@ -42,6 +42,11 @@ class Footage(ABC):
     def damaged(self) -> bool:
         """Whether any damage has been met so far."""
         return False
+
+    @property
+    def damage(self) -> list[Span]:
+        """The stretches found lost or broken so far."""
+        return []
 
     @abstractmethod
     def fingerprint(self) -> str:

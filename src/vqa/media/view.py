@@ -41,6 +41,10 @@ class View(Footage):
     def damaged(self) -> bool:
         return self.source.damaged
 
+    @property
+    def damage(self) -> list[Span]:
+        return list(map(self.real, self.source.damage))
+
     def fingerprint(self) -> str:
         changed = self.box != self._whole or self.slowdown != 1
         return self.source.fingerprint() + (f" {astuple(self.box)} {self.slowdown!r}" if changed else "")

@@ -7,11 +7,12 @@ from vqa.curve import Curve
 from vqa.features.plan import Window
 from vqa.features.video import VideoFeatures
 from vqa.hybrid import Hybrid, keyframe_times, spread
-from vqa.results import Answer, Span
+from vqa.results import Answer, Detail, Span
 from vqa.tasks import caption as captions
 from vqa.tasks import choices as matching
 from vqa.tasks import clues, find, order, wording
 from vqa.tasks.activity import lively_windows, with_fewer_keyframes
+from vqa.tasks.chapters import outline
 from vqa.tasks.questions import (
     Kind,
     Request,
@@ -21,7 +22,7 @@ from vqa.tasks.questions import (
     presumed_thing,
     read_question,
 )
-from vqa.tasks.shortlist import Effort
+from vqa.tasks.shortlist import Effort, is_long
 from vqa.tasks.summarize import LONGEST, eventful, find_events, stretches
 
 MAX_WINDOWS = 6
@@ -158,7 +159,11 @@ class _Inquiry:
 
     def _order(self, request: Request) -> _Reply | None:
         if not self.choices:
-            events = list(find_events(self.hybrid, self.features, self.windows))
+            events = (
+                outline(self.hybrid, self.features, self.windows, Detail.CHAPTERS).events
+                if is_long(self._whole.duration) and not self.exhaustive
+                else list(find_events(self.hybrid, self.features, self.windows))
+            )
             return wording.in_order(events), events
         steps = {choice: order.steps_of(choice) for choice in sorted(self.choices)}
         if min(map(len, steps.values())) < 2:
@@ -187,7 +192,8 @@ class _Inquiry:
         rough = with_fewer_keyframes(self.windows) if len(self.windows) > MAX_WINDOWS else self.windows
         if not topic or len(rough) == 1:
             return rough
-        scene = self._best(rough, topic)
+        # A shortlist judges few keyframes anyway, and the gists of all are at hand.
+        scene = self._best(self.windows if is_long(self._whole.duration) else rough, topic)
         if not (asks_for_direction(self.question) and any(window.movement.two_way for window in scene)):
             return scene
         # Where two things pass each other, the one asked about is best judged while it moves alone.

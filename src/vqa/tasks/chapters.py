@@ -12,7 +12,7 @@ from sklearn.cluster import AgglomerativeClustering
 from vqa.features.plan import Window
 from vqa.features.video import BLOCK, VideoFeatures
 from vqa.hybrid import Hybrid
-from vqa.results import Event, Timeline
+from vqa.results import Detail, Event, Timeline
 from vqa.runtime.batching import in_batches
 from vqa.runtime.progress import tracked
 from vqa.tasks.caption import caption
@@ -34,14 +34,14 @@ def outline(
 ) -> Timeline:
     """Return the timeline at a `Detail`. At "chapters", those stand in for the events."""
     seconds = windows[-1].end - windows[0].start
-    if detail == "events" and not is_long(seconds):
+    if detail == Detail.EVENTS and not is_long(seconds):
         return summarize(hybrid, features, windows, on_event)
     runs = stretches(hybrid, features, eventful(windows))
     if not runs:
         return summarize(hybrid, features, windows, on_event)
     traits = _traits(features, runs, seconds)
     parts = _cut(traits, math.ceil(PER_ROOT_MINUTE * math.sqrt(seconds / 60)))
-    if detail == "events":
+    if detail == Detail.EVENTS:
         timeline = summarize(hybrid, features, windows, on_event)
         starts = [runs[part[0]][0].start for part in parts[1:]]
         groups = groupby(timeline.events, key=lambda event: np.searchsorted(starts, event.start, "right"))
@@ -49,11 +49,11 @@ def outline(
 
     chapters, events = [], []
     for part in tracked(parts, "Captioning chapters"):
-        chosen = _telling(traits[part], MAIN_EVENTS if detail == "main" else 1)
+        chosen = _telling(traits[part], MAIN_EVENTS if detail == Detail.MAIN else 1)
         told = [_captioned(hybrid, features, runs[part[place]]) for place in chosen]
         chapters.append(Event(runs[part[0]][0].start, runs[part[-1]][-1].end, told[0].text))
         main = sorted(told, key=lambda event: event.start)
-        for event in main if detail == "main" else chapters[-1:]:
+        for event in main if detail == Detail.MAIN else chapters[-1:]:
             events.append(event)
             if on_event:
                 on_event(event)

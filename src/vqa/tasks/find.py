@@ -55,14 +55,9 @@ def score(
     long = is_long(windows[-1].end - windows[0].start)
     if not long:
         features.keyframes([window.keyframe for window in windows])  # In one pass over the file.
-    if effort.exhaustive or not long or not hybrid.sees:
-        sketch = Sketch.of(hybrid, features, windows, asked.names_an_action, with_gists=False)
+    if not long or not hybrid.sees:
         effort = Effort(exhaustive=True)
-    else:
-        sketch = features.recent(
-            (tuple(windows), asked.names_an_action),
-            lambda: Sketch.of(hybrid, features, windows, asked.names_an_action),
-        )
+    sketch = Sketch.of(hybrid, features, windows, asked.names_an_action, with_gists=not effort.exhaustive)
 
     def judge(keyframes: list[Keyframe]) -> Sequence[float]:
         return asked.looks(features.keyframes([time for _, time in keyframes]))

@@ -1,12 +1,14 @@
 """A sketch: what is known of a video's windows before any query, small enough to keep for a folder."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import safetensors.numpy
 
 from vqa.features.plan import Window, chunks_of
+from vqa.features.video import VERSION as FEATURES_VERSION
 from vqa.features.video import VideoFeatures
 from vqa.hybrid import Hybrid
 from vqa.results import Span
@@ -14,10 +16,10 @@ from vqa.runtime.progress import tracked
 from vqa.tasks import clues
 from vqa.tasks.activity import lively_level
 from vqa.tasks.gist import gists
+from vqa.tasks.shortlist import is_long
 
-VERSION = (
-    1  # Raise it with any change to a gist or to the clues' evidence, so that folders are indexed again.
-)
+# Raise it with any change to a gist or to the clues' evidence, so that folders are indexed again.
+VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -42,13 +44,22 @@ class Sketch:
     ) -> "Sketch":
         times, shown = np.unique([window.keyframe for window in windows], return_inverse=True)
         lively = lively_level([window.movement for window in windows])
+        duration = features.footage.info.duration
+        whole = Span(windows[0].start, windows[-1].end) == Span(0.0, duration)
+
+        def part(name: str, gather: Callable[[], np.ndarray]) -> np.ndarray:
+            if whole and is_long(duration):
+                return features.gathered(f"{name} {model_name(hybrid)}", windows, gather)
+            return gather()
+
+        with_acts = with_acts and bool(hybrid.config.encoder)
         return cls(
             spans=np.array([(window.start, window.end) for window in windows]),
             shown=shown,
             times=times,
             moves=np.array([clues.movement_evidence(window.movement, lively) for window in windows]),
-            acts=_acts(hybrid, features, windows) if with_acts and hybrid.config.encoder else None,
-            gists=gists(hybrid, features, times.tolist()) if with_gists else None,
+            acts=part("acts", lambda: _acts(hybrid, features, windows)) if with_acts else None,
+            gists=part("gists", lambda: gists(hybrid, features, times.tolist())) if with_gists else None,
         )
 
     def during(self, span: Span) -> "Sketch":
@@ -73,15 +84,25 @@ class Sketch:
         return cls(**safetensors.numpy.load(content))
 
 
-def encode(hybrid: Hybrid, features: VideoFeatures, stage: str) -> None:
+def model_name(hybrid: Hybrid) -> str:
+    """Return a name that changes whenever a sketch or the features behind it would."""
+    config = hybrid.config
+    motion = hybrid.motion_name if config.encoder else None
+    parts = FEATURES_VERSION, VERSION, hybrid.tower_name, motion, config.weights, config.sampling
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def encode(hybrid: Hybrid, features: VideoFeatures, stage: str) -> Sketch:
     """Compute every feature, a chunk at a time."""
-    for chunk in tracked(chunks_of(features.footage.info.duration), stage):
+    duration = features.footage.info.duration
+    for chunk in tracked(chunks_of(duration), stage):
         windows = features.windows(chunk)
         times = [window.keyframe for window in windows]
         features.keyframes(times)
         if hybrid.config.encoder:
             features.motion(windows)
         gists(hybrid, features, times)
+    return Sketch.of(hybrid, features, features.windows(Span(0.0, duration)))
 
 
 def _acts(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]) -> np.ndarray:
