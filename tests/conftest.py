@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -44,3 +45,17 @@ def tiny(tmp_path_factory):
     from tests.tiny import build
 
     return build(tmp_path_factory.mktemp("tiny"))
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """Run a command in this process, and return its exit status, output and errors."""
+    from vqa.cli.main import main
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["vqa", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return stopped.value.code or 0, *capsys.readouterr()
+
+    return run

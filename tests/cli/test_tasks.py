@@ -10,20 +10,8 @@ import pytest
 
 import vqa
 from tests.clips import FPS, passes
-from vqa.cli.main import main
 from vqa.media import open_footage
 from vqa.media.write import write_video
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["vqa", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        return stopped.value.code or 0, *capsys.readouterr()
-
-    return run
 
 
 def test_ask_prints_a_line_per_question_and_reads_them_back_as_history(run, demo_clip, tmp_path):

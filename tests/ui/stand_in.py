@@ -1,10 +1,14 @@
-"""A model with the public API's shape and none of its weight: it finds the stretches that are bright."""
+"""A model with the public API's shape and none of its weight: it finds the stretches that are bright.
+
+Teaching and spotting are the real ones.
+"""
 
 import threading
 from types import SimpleNamespace
 
 import numpy as np
 
+import vqa
 from vqa import Answer, Curve, Event, Moment, Timeline
 from vqa.eval import Unparsed
 from vqa.runtime.clock import format_time
@@ -43,7 +47,10 @@ class StandIn:
     def warm_up(self):
         pass
 
-    def open(self, footage):
+    def teach(self, labels):
+        return vqa.teach(labels)
+
+    def open(self, footage, events=None):
         return StandInVideo(self, footage)
 
     def _plain(self):
@@ -93,6 +100,9 @@ class StandInVideo:
             on_event(event)
             self._model.writing.is_open()
         return Timeline("It flashes.", events)
+
+    def spot(self, events):
+        return vqa.open(self._footage).spot(events)
 
     def _flashes(self):
         return sorted(self.find("a flash"), key=lambda flash: flash.start)

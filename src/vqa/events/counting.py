@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from vqa.curve import Curve
 from vqa.events import wording
 from vqa.events.senses import Senses
-from vqa.results import Answer, Span
-from vqa.tasks.count import repetitions
+from vqa.results import Answer, Moment, Span
+from vqa.tasks.count import CLEAR, repetitions
 from vqa.tasks.questions import Kind, read_question
 from vqa.tasks.shots import shots
 from vqa.tasks.wording import joined
@@ -59,17 +59,19 @@ def count_reply(
     singles = [moment for moment in moments if not any(map(moment.overlap, found))]
     if not presumed and (singles or len(found) < 3 or any(map(senses.travels, joined(found)))):
         return None
-    if not (doubted or _UNNAMED.fullmatch(topic)):
-        found = sorted([*found, *singles], key=lambda each: each.start)
+    faint = any(repetition.score < CLEAR for repetition in found)
+    counted = [*found] if doubted or _UNNAMED.fullmatch(topic) else [*found, *singles]
     view = senses.view
-    played = [view.played(each) for each in found]
+    played = [view.played(each) for each in sorted(counted, key=lambda each: each.start)]
     text = wording.report(Kind.HOW_OFTEN, played, view.played(span), choices, view.slowdown)
     if text and doubted and found and not choices:
         text = f'A movement repeats {text} It was not recognised as "{topic}".'
+    if text and faint and not choices:
+        text += " The rhythm is faint, so the count is rough."
     return None if text is None else (text, played)
 
 
-def _repetitions_in(moments: Sequence[Span], senses: Senses, span: Span, presumed: bool) -> list[Span]:
+def _repetitions_in(moments: Sequence[Span], senses: Senses, span: Span, presumed: bool) -> list[Moment]:
     """Return the repetitions of each set that the moments touch: `find` often gives only part of one."""
     flow = senses.flow()
     reaches = joined([Span(max(m.start - REACH, span.start), min(m.end + REACH, span.end)) for m in moments])

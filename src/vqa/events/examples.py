@@ -8,6 +8,7 @@ from statistics import median
 
 from vqa.errors import LabelsError
 from vqa.events.senses import Senses
+from vqa.events.taught import Pattern
 from vqa.labels import LabelledEvent, LabelledVideo
 from vqa.results import Span
 from vqa.tasks.wording import joined
@@ -35,6 +36,16 @@ class Example:
 
     def named(self, labels: Sequence[str]) -> list[LabelledEvent]:
         return [event for event in self.events if event.label in labels]
+
+    def rounds(self, pattern: Pattern) -> list[Span]:
+        """Return the extent of each labelled occurrence of a pattern."""
+        rounds: list[Span] = []
+        reached = len(pattern.labels)
+        for event in self.named(pattern.labels):
+            goes_on = pattern.labels.index(event.label) > reached
+            rounds.append(Span(rounds.pop().start if goes_on else event.middle, event.middle))
+            reached = pattern.labels.index(event.label)
+        return rounds
 
 
 def example_of(labelled: LabelledVideo, senses: Senses) -> Example:
@@ -72,7 +83,7 @@ def brief_labels(examples: Sequence[Example]) -> list[str]:
     return [label for label, brief in seen.items() if median(brief) >= 0.5]
 
 
-def in_folds(examples: Sequence[Example]) -> list[Example]:
+def in_folds(examples: Sequence[Example], patterns: Sequence[Pattern]) -> list[Example]:
     """Keep each group in one fold. Where that leaves most events nothing to learn from, part the videos."""
     for parts in (examples, [replace(e, group=str(number)) for number, e in enumerate(examples)]):
         groups = defaultdict(set)
@@ -81,7 +92,7 @@ def in_folds(examples: Sequence[Example]) -> list[Example]:
                 groups[event.label].add(part.group)
         if median(map(len, groups.values())) >= 2:
             return _dealt(parts)
-    cut = [part for example in examples for part in _parts(example)]
+    cut = [part for example in examples for part in _parts(example, patterns)]
     return _dealt([replace(part, group=f"{number:06}") for number, part in enumerate(cut)])
 
 
@@ -94,12 +105,12 @@ def _dealt(examples: Sequence[Example]) -> list[Example]:
     return [replace(example, fold=folds[example.group]) for example in examples]
 
 
-def _parts(example: Example) -> list[Example]:
-    """Cut a video in its widest pauses, but not so often that a round of events would be parted."""
+def _parts(example: Example, patterns: Sequence[Pattern]) -> list[Example]:
+    """Cut a video between its events, but never within a round of a pattern."""
+    rounds = [extent for pattern in patterns for extent in example.rounds(pattern)]
     pauses = [Span(one.end, other.start) for one, other in pairwise(example.events)]
-    rounds = max((len(example.named([event.label])) for event in example.events), default=1)
-    widest = sorted((pause for pause in pauses if pause.duration >= 0), key=lambda pause: -pause.duration)
-    cuts = sorted(pause.middle for pause in widest[: rounds - 1])
+    middles = {pause.middle for pause in pauses if pause.duration >= 0}
+    cuts = sorted(cut for cut in middles if not any(each.start <= cut <= each.end for each in rounds))
     return [
         replace(example, span=Span(start, end), events=[e for e in example.events if start <= e.middle < end])
         for start, end in pairwise([example.span.start, *cuts, example.span.end + 1e-9])

@@ -11,6 +11,7 @@ import safetensors.numpy
 from pydantic import BaseModel, Field, ValidationError
 
 from vqa.errors import ModelError
+from vqa.events.timing import OFFSETS, WIDTH
 from vqa.runtime.files import write_atomically
 
 FOUND = 0.5  # The least score that is reported by default.
@@ -96,11 +97,12 @@ class Taught:
         """The runs of events that were found to keep their order."""
         return [list(pattern.labels) for pattern in self.settings.patterns if pattern.gaps]
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def to_bytes(self) -> bytes:
         arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays.items()}
-        write_atomically(
-            Path(path), safetensors.numpy.save(arrays, {_HEADER: self.settings.model_dump_json()})
-        )
+        return safetensors.numpy.save(arrays, {_HEADER: self.settings.model_dump_json()})
+
+    def save(self, path: str | PathLike[str]) -> None:
+        write_atomically(Path(path), self.to_bytes())
 
 
 Events = Taught | str | PathLike[str]
@@ -129,12 +131,19 @@ def load_events(events: Events) -> Taught:
 
 def _is_whole(taught: Taught) -> bool:
     patterns, activities = taught.settings.patterns, taught.settings.activities
-    needed = {f"pattern {number}" for number in range(len(patterns))}
-    needed |= {f"activity {number}" for number in range(len(activities))}
-    needed |= {"timing mean", "timing weights"} if patterns else set()
-    needed |= {"activity weights"} if activities else set()
+    shapes = {name: array.shape for name, array in taught.arrays.items()}
+    looks = [shapes.get(f"pattern {number}", ()) for number in range(len(patterns))]
+    looks += [shapes.get(f"activity {number}", ()) for number in range(len(activities))]
+    if not looks or not all(len(shape) == 2 and shape[0] and shape[1] == looks[0][-1] for shape in looks):
+        return False
+    needed: dict[str, tuple[int, ...]] = {}
+    if patterns:
+        brief = sum(len(pattern.labels) for pattern in patterns)
+        needed |= {"timing mean": (2, WIDTH), "timing weights": (2, len(OFFSETS) * WIDTH, brief)}
+    if activities:
+        needed["activity weights"] = (looks[0][1] + 1, len(activities) + 1)
     return (
-        needed <= taught.arrays.keys()
+        needed.items() <= shapes.items()
         and all(np.isfinite(array).all() for array in taught.arrays.values())
         and all(len(p.labels) == len(p.lengths) == len(p.gaps) + 1 == len(p.spreads) + 1 for p in patterns)
     )

@@ -7,6 +7,7 @@ from statistics import median
 from vqa.errors import LabelsError
 from vqa.events.examples import Example, brief_labels, example_of, in_folds
 from vqa.events.looks import Looks
+from vqa.events.patterns import learn_patterns
 from vqa.events.senses import Senses, encoder_name
 from vqa.events.taught import Settings, Taught
 from vqa.events.teach_activities import WINDOWS, teach_activities
@@ -60,8 +61,9 @@ def _learn(videos: Sequence[Example], encoder: str, source: str) -> Taught:
     brief = brief_labels(videos)
     lasting = [label for label in labels if label not in brief]
     rate = median(1 / video.senses.flow().seconds for video in videos)
-    folded, looks = in_folds(videos), Looks(encoder)
-    instants = teach_instants(videos, folded, brief, rate, looks) if brief else None
+    patterns = learn_patterns([video.named(brief) for video in videos], 1 / rate)
+    folded, looks = in_folds(videos, patterns), Looks(encoder)
+    instants = teach_instants(videos, folded, patterns, rate, looks) if brief else None
     activities = teach_activities(folded, lasting, rate, looks) if lasting else None
     parts = [part for part in (instants, activities) if part]
     settings = Settings(

@@ -11,9 +11,9 @@ from vqa.encoders.protocol import Floats
 from vqa.events.examples import Example, clipped
 from vqa.events.instants import events_of, look_around, occurrences, shares, without_rivals
 from vqa.events.looks import Looks
-from vqa.events.patterns import SPACING, Match, learn_patterns
+from vqa.events.patterns import SPACING, Match
 from vqa.events.taught import Learned, Pattern
-from vqa.events.timing import REACH, Timing, describe, rows, sideways
+from vqa.events.timing import REACH, Timing, describe, held, rows, sideways
 from vqa.features.flow import Flow
 from vqa.hybrid import spread
 from vqa.labels import LabelledEvent
@@ -24,16 +24,15 @@ SHARPNESS = 1.2  # Steps: the spread of the peak that is fitted at an event.
 IMPLIED = 0.3  # Seconds around a labelled event in which it is known not to happen again.
 SURROUNDINGS = 2.0  # Seconds around the known stretches in which a held-out event is looked for.
 MOST_ROWS = 4000  # Steps that are fitted; those near events come first.
-DECOYS = 0.25  # Share of the steps near events that are also shown sideways, as negatives.
+DECOYS = 0.25  # Share of the steps near events that are also shown sideways, and held, as negatives.
 MOST_LOOKS = 16  # For each pattern.
 TOLERANCE = 2.5  # Steps: a held-out point is right within two frames.
 NEARBY = 0.3  # Seconds: further from any true event, a find is false and not just late.
 BAR_SHARE = 0.5  # Of a held-out occurrence's usual strength.
 BARS = (0.16, 0.25)  # Limits on that: examples from one scene are more alike than new footage will be.
 LENIENCE = 0.03  # Of F1, that a more general reading may cost.
-SURE_SHAPE = (
-    3  # Events in a pattern from which its mirror image is more likely a left-hander than another act.
-)
+# Events in a pattern from which its mirror image is more likely a left-hander than another act.
+SURE_SHAPE = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,15 +66,13 @@ class Instants:
 
 
 def teach_instants(
-    videos: Sequence[Example], folded: Sequence[Example], labels: list[str], rate: float, looks: Looks
+    videos: Sequence[Example], folded: Sequence[Example], patterns: list[Pattern], rate: float, looks: Looks
 ) -> Instants:
-    timelines = [video.named(labels) for video in videos]
-    patterns = learn_patterns(timelines, 1 / rate)
     labels = [label for pattern in patterns for label in pattern.labels]
     exclusive = not any(
         other.middle - one.middle <= SPACING and one.label != other.label
-        for events in timelines
-        for one, other in pairwise(events)
+        for video in videos
+        for one, other in pairwise(video.named(labels))
     )
     stretches = [s for example in folded for s in _stretches(example, patterns, labels, rate)]
     mean, examples, targets, folds = _training_rows(stretches, labels)
@@ -92,9 +89,7 @@ def teach_instants(
     timing = Timing.fit(mean, examples, targets)
     arrays = {"timing mean": timing.mean, "timing weights": timing.weights.astype(np.float16)}
     for number, pattern in enumerate(patterns):
-        shown = spread(
-            [(video, extent) for video in videos for extent in _rounds(pattern, video)], MOST_LOOKS
-        )
+        shown = spread([(video, extent) for video in videos for extent in video.rounds(pattern)], MOST_LOOKS)
         vectors = [
             video.senses.closeups.vectors([look_around(extent, video.senses)])[0]
             for video, extent in tracked(shown, "Encoding examples")
@@ -103,22 +98,11 @@ def teach_instants(
     return Instants(tuned, exclusive, arrays, _report(tuned, exclusive, stretches, held_out))
 
 
-def _rounds(pattern: Pattern, example: Example) -> list[Span]:
-    """Return the extent of each labelled occurrence of a pattern."""
-    rounds: list[Span] = []
-    reached = len(pattern.labels)
-    for event in example.named(pattern.labels):
-        goes_on = pattern.labels.index(event.label) > reached
-        rounds.append(Span(rounds.pop().start if goes_on else event.middle, event.middle))
-        reached = pattern.labels.index(event.label)
-    return rounds
-
-
 def _stretches(
     example: Example, patterns: Sequence[Pattern], labels: list[str], rate: float
 ) -> list[_Stretch]:
     events, flow = example.named(labels), example.senses.flow(rate)
-    labelled = [*events, *(extent for pattern in patterns for extent in _rounds(pattern, example))]
+    labelled = [*events, *(extent for pattern in patterns for extent in example.rounds(pattern))]
     known = clipped([*example.known(labels), *_widened(labelled, IMPLIED)], example.span)
     stretches = []
     for span in clipped(_widened(known, SURROUNDINGS), example.span):
@@ -158,9 +142,8 @@ def _training_rows(
     for (fold, described, targets, distances, _), steps in zip(parts, chosen, strict=True):
         decoys = steps[(distances[steps] < REACH) & (rng.random(len(steps)) < DECOYS)]
         blocks.append((rows(described, mean, steps), targets[steps], np.full(len(steps), fold)))
-        blocks.append(
-            (rows(sideways(described), mean, decoys), 0 * targets[decoys], np.full(len(decoys), fold))
-        )
+        for unlike in (rows(sideways(described), mean, decoys), held(described, mean, decoys)):
+            blocks.append((unlike, 0 * targets[decoys], np.full(len(decoys), fold)))
     examples, targets, folds = (np.concatenate(column) for column in zip(*blocks, strict=True))
     return mean, examples, targets, folds
 
@@ -193,7 +176,7 @@ def _tuned(pattern: Pattern, held_out: dict[_Stretch, np.ndarray], videos: Seque
             [
                 video.senses.travels(extent)
                 for video in videos
-                for extent in _rounds(pattern, video)[:MOST_LOOKS]
+                for extent in video.rounds(pattern)[:MOST_LOOKS]
             ]
         )
         >= 0.5

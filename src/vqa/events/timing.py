@@ -9,7 +9,6 @@ from sklearn.linear_model import Ridge
 from vqa.encoders.protocol import Floats
 from vqa.features.flow import CHANGE, GRID, Flow, own_motion
 
-# All chosen by cross-validation on golf swings.
 CELLS = 8  # A side.
 OFFSETS = (-8, -4, -2, -1, 0, 1, 3, 7)  # The steps that a frame is judged by; far ones are blurred.
 PENALTY = 0.3
@@ -57,8 +56,12 @@ def rows(described: Floats, mean: Floats, chosen: np.ndarray | slice = slice(Non
         ]
         for offset in OFFSETS
     ]
-    stacked = np.concatenate(parts, axis=-1)
-    return stacked / (np.linalg.norm(stacked, axis=-1, keepdims=True) + 1e-6)
+    return _unit(np.concatenate(parts, axis=-1))
+
+
+def held(described: Floats, mean: Floats, chosen: np.ndarray) -> Floats:
+    """Return the rows that the chosen steps would have if their motion went on unchanged: no event."""
+    return _unit(np.tile(described[REACH + chosen] - mean, len(OFFSETS)))
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,10 @@ class Timing:
     def respond(self, described: Floats) -> Floats:
         """Return (steps, 2, labels)."""
         return (rows(described, self.mean).swapaxes(0, 1) @ self.weights).swapaxes(0, 1)
+
+
+def _unit(stacked: Floats) -> Floats:
+    return stacked / (np.linalg.norm(stacked, axis=-1, keepdims=True) + 1e-6)
 
 
 def _focus(profile: Floats) -> Floats:

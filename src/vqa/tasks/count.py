@@ -17,8 +17,11 @@ CORE, CONTEXT = 8.0, 4.0  # Seconds that share one tempo, and seconds on each si
 # and (squared) at the best shorter period.
 BANDS = {0.25: (-5.55, 6.16, -2.78), 1.0: (9.52, -6.5, -2.97)}
 PRIOR = (-0.37, -1.95)  # Of the period's logarithm, and of its square.
-CLEAR = 0.3  # Regularity that no single golf swing reached, and most squats, push-ups and skips did.
-STEADY = 0.3  # Least ratio of the slow seconds to the fast ones, in movement that never lets up.
+CLEAR = 0.3  # Regularity that half the repeated actions among those clips reach, and few single ones.
+# A fainter rhythm is weighed by its self-similarity after one period and after half of one, and by its
+# steadiness: the ratio of its slow seconds to its fast ones. Fitted against single swings, dives and sits.
+FAINT, FAINTEST = (17.7, 11.3, 3.5), -0.63  # 95% of the repeated actions pass.
+UNSTEADY = 0.1  # Below it the movement comes in separate bursts.
 PAUSE = 0.4  # Seconds: a shorter stop is only a turning point.
 
 
@@ -85,7 +88,9 @@ def _rhythm(grids: np.ndarray, seconds: float, presumed: bool) -> np.ndarray:
         active &= _recurs(signal, round(lags[best]))
     else:
         lull, surge = np.quantile(uniform_filter1d(speed, round(1 / seconds) | 1), [0.15, 0.9])
-        active &= presumed and bool(lull > STEADY * surge)
+        steadiness = lull / (surge + 1e-9)
+        plausible = steadiness > UNSTEADY and np.dot(FAINT, [*cues[:2, best], steadiness]) > FAINTEST
+        active &= presumed and bool(plausible)
     return np.stack([np.full(count, 1 / lags[best]), np.full(count, regularity), active])
 
 

@@ -16,7 +16,12 @@ from vqa.ui.uploads import Upload
 from vqa.ui.visitors import Tab
 from vqa.ui.worker import Job, running
 
-_PANEL_OF = {"labels": "compare"} | dict.fromkeys(["edit", "summary", "add", "delete"], "timeline")
+_MARKING = ("begin", "mark", "keep", "rename", "move", "drop", "confirm", "clear")
+_PANEL_OF = {
+    "labels": "compare",
+    **dict.fromkeys(["edit", "summary", "add", "delete"], "timeline"),
+    **dict.fromkeys([*_MARKING, "teach", "spot", "events", "revisit"], "teach"),
+}
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,17 @@ class Actions:
                 _sheet(tab).add(time)
             case {"do": "delete", "row": str(row)}:
                 _sheet(tab).delete(row)
+            case {"do": "teach"}:
+                _clip(tab).teach(tab.visitor.marked())
+            case {"do": "spot"} if taught := tab.visitor.lesson.taught:
+                _clip(tab).spot(taught)
+            case {"do": "events", "token": str(token)}:
+                _clip(tab).load_events(tab.visitor.take(token))
+            case {"do": "revisit", "text": str(clip_id)} if clip := tab.visitor.clips.get(clip_id):
+                tab.visitor.show(tab, clip)
+                clip.prepare()
+            case {"do": action} if action in _MARKING:
+                _mark(_clip(tab), message)
 
     def _open(self, tab: Tab, upload: Upload, make: Callable[[Tab, Upload], Clip] | None = None) -> None:
         """The clip on show stays until the new one has proved to be a video."""
@@ -92,7 +108,7 @@ class Actions:
         tab.opening = tab.opener.submit(f"Opening {upload.name}", work)
 
     def _clip_of(self, tab: Tab, upload: Upload) -> Clip:
-        return Clip(upload, self.models, tab.visitor.sheets)
+        return Clip(upload, self.models, tab.visitor.sheets, tab.visitor.lesson)
 
     def _demo_clip(self, tab: Tab, upload: Upload) -> Clip:
         demo.draw_demo(upload.path)
@@ -106,6 +122,29 @@ def _clip(tab: Tab) -> Clip:
     if tab.clip is None:
         raise InputError("Open a video first, or try the demo.")
     return tab.clip
+
+
+def _mark(clip: Clip, message: dict[str, Any]) -> None:
+    if (marks := clip.marks) is None:
+        raise InputError("the video is not ready to be marked yet")
+    match message:
+        case {"do": "begin", "time": int(time) | float(time)}:
+            clip.span_start = time if clip.span_start is None else None
+        case {"do": "mark", "text": str(name), "time": int(time) | float(time)}:
+            marks.add(name, time if clip.span_start is None else clip.span_start, time)
+            clip.span_start = None
+        case {"do": "keep", "row": str(row)}:
+            marks.keep(row)
+        case {"do": "rename", "row": str(row), "text": str(name)}:
+            marks.keep(row, name)
+        case {"do": "move", "row": str(row), "time": int(time) | float(time)}:
+            marks.move(row, time)
+        case {"do": "drop", "row": str(row)}:
+            marks.drop(row)
+        case {"do": "confirm", "time": int(time) | float(time)}:
+            marks.confirm(time)
+        case {"do": "clear"}:
+            marks.clear()
 
 
 def _protect_corrections(tab: Tab, confirmed: bool) -> None:

@@ -2,11 +2,12 @@
 
 import secrets
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+import vqa
 from vqa.curve import Curve
 from vqa.errors import Cancelled
 from vqa.export.browser import plays_in_browser, save_playable_copy
@@ -15,6 +16,8 @@ from vqa.media import open_footage
 from vqa.results import Answer, Event
 from vqa.runtime.progress import Progress, on_progress
 from vqa.ui.comparison import Attempt, attempt, truth_for
+from vqa.ui.lesson import Lesson
+from vqa.ui.marks import Marks
 from vqa.ui.models import Models
 from vqa.ui.sheet import Sheet, Sheets
 from vqa.ui.uploads import Upload
@@ -46,9 +49,9 @@ class Search:
 class Clip:
     """Each verb queues a job and returns at once. The page shows the attributes as they fill in."""
 
-    def __init__(self, upload: Upload, models: Models, sheets: Sheets) -> None:
+    def __init__(self, upload: Upload, models: Models, sheets: Sheets, lesson: Lesson) -> None:
         self.id = secrets.token_urlsafe(12)
-        self.upload, self._models, self._sheets = upload, models, sheets
+        self.upload, self._models, self._sheets, self._lesson = upload, models, sheets, lesson
         with upload.by_name():
             self.footage = open_footage(upload.path)
             self.playable = upload.path if plays_in_browser(self.footage) else None
@@ -57,6 +60,8 @@ class Clip:
         self.questions: tuple[str, ...] = ("What happens in the video?", "Where does this take place?")
         self.queries: tuple[str, ...] = ()
         self.sheet: Sheet | None = None
+        self.marks: Marks | None = None
+        self.span_start: float | None = None  # Of the span that is being marked.
         self.turns: list[Turn] = []
         self.search: Search | None = None
         self.draft: list[Event] = []
@@ -66,19 +71,21 @@ class Clip:
         self.preparing: Job | None = None
         self.summarizing: Job | None = None
         self.comparing: Job | None = None
+        self.teaching: Job | None = None
         self.encoding_seconds = 0.0
         self.encoded = False
         self._video: Video | None = None
+        self._video_knows: vqa.Taught | None = None
 
     def prepare(self) -> None:
-        """Encode the whole video, but give way to a question, which needs only a part of it."""
+        """Encode the whole video, but give way to a question or to teaching, which need only a part of it."""
 
         def work(job: Job) -> None:
             def give_way(progress: Progress) -> None:
                 job.report(progress)
-                if any(running(turn.job) for turn in self.turns):
+                if running(self.teaching) or any(running(turn.job) for turn in self.turns):
                     self.prepare()
-                    raise Cancelled("A question comes first.")
+                    raise Cancelled("Other work comes first.")
 
             self._opened(job)
             with on_progress(give_way):
@@ -149,10 +156,44 @@ class Clip:
             tried.scores = {}
         self.comparing = self.worker.submit("Scoring", lambda _: self._score())
 
+    def teach(self, examples: Sequence["Clip"]) -> None:
+        """Teach from the marks in `examples`, and spot the events here."""
+        labels = [clip.marks.labels(clip.upload.path) for clip in examples if clip.marks]
+
+        def learn(job: Job) -> "vqa.Taught":
+            with ExitStack() as names:
+                for clip in examples:
+                    names.enter_context(clip.upload.by_name())
+                return self._model(job).teach(labels)
+
+        self._spot("Teaching", learn)
+
+    def spot(self, taught: "vqa.Taught") -> None:
+        self._spot("Spotting", lambda _: taught)
+
+    def load_events(self, events: Upload) -> None:
+        try:
+            with events.by_name():
+                self.spot(vqa.load_events(events.path))
+        finally:
+            events.discard()
+
     def close(self) -> None:
         """Stop the work, and delete the files once it has let go of them."""
         self.worker.cancel()
         self.worker.submit("Closing", lambda _: self.upload.discard())
+
+    def _spot(self, label: str, events: Callable[[Job], "vqa.Taught"]) -> None:
+        def work(job: Job) -> None:
+            video, taught = self._opened(job), events(job)
+            with self.upload.by_name():
+                # Events that do not fit the model are refused here, before the other tasks come to know them.
+                results = video.spot(taught)
+            self._lesson.taught = taught
+            self._opened_marks().offer(results)
+
+        if not running(self.teaching):
+            self.teaching = self.worker.submit(label, work)
 
     def _encoded(self, job: Job) -> "Video":
         """Do whatever is left of the preparation, so that a task resumes one that was stopped."""
@@ -175,16 +216,26 @@ class Clip:
                 self.encoding_seconds += time.perf_counter() - began
 
     def _opened(self, job: Job) -> "Video":
-        if self._video is None:
+        taught = self._lesson.taught
+        if self._video is None or self._video_knows is not taught:
             with self.upload.by_name():
                 self.playable = self.playable or save_playable_copy(
                     self.footage, self.upload.folder / PLAYABLE_COPY
                 )
                 self._opened_sheet()
-                model = self._models.hybrid(lambda: job.report(Progress("Loading the models", 0, 1, None)))
-                job.progress = None
-                self._video = model.open(self.footage)
+                self._opened_marks()
+                self._video, self._video_knows = self._model(job).open(self.footage, events=taught), taught
         return self._video
+
+    def _model(self, job: Job) -> "vqa.Model":
+        model = self._models.hybrid(lambda: job.report(Progress("Loading the models", 0, 1, None)))
+        job.progress = None
+        return model
+
+    def _opened_marks(self) -> Marks:
+        if self.marks is None:
+            self.marks = self._lesson.marks(self.footage, self.upload.name)
+        return self.marks
 
     def _opened_sheet(self) -> Sheet:
         if self.sheet is None:

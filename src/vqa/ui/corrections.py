@@ -41,4 +41,4 @@ def load_corrections(path: Path) -> Timeline | None:
 
 def save_corrections(path: Path, video: str, timeline: Timeline) -> None:
     stored = _Stored(version=1, video=video, summary=timeline.summary, events=timeline.events)
-    write_atomically(path, stored.model_dump_json(indent=1))
+    write_atomically(path, stored.model_dump_json(indent=1, exclude_defaults=True))

@@ -24,7 +24,7 @@ THEME = gr.themes.Base(
     font_mono=[gr.themes.Font(name) for name in ("ui-monospace", "monospace")],
 ).set(body_background_fill="*neutral_50", body_background_fill_dark="*neutral_950")
 
-_SCRIPTS = ("player.js", "sources.js", "webcam.js", "controls.js")
+_SCRIPTS = ("player.js", "frames.js", "sources.js", "webcam.js", "controls.js")
 _REFRESH = 0.06  # Seconds between looks at running work.
 _EVENT: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden", "concurrency_limit": None}
 
@@ -66,6 +66,8 @@ class Page:
                             elem_id="sensitivity",
                         )
                     self._panel("find")
+                with gr.Tab("Teach", render_children=True):
+                    self._panel("teach")
                 with gr.Tab("Compare", render_children=True):
                     self._panel("compare")
                 if search:

@@ -19,7 +19,7 @@ from vqa.ui.uploads import UPLOAD_LIMIT
 from vqa.ui.visitors import USUAL_SENSITIVITY, Tab
 from vqa.ui.worker import running
 
-PANELS = ("player", "status", "strip", "chat", "timeline", "find", "compare")
+PANELS = ("player", "status", "strip", "chat", "timeline", "find", "teach", "compare")
 
 _TIME = re.compile(r"(?<![\d:.])(\d+(?::\d\d){1,2}(?:\.\d+)?)(?![\d:])")
 _FORMAT_NAMES = {

@@ -19,7 +19,7 @@ from vqa.export.clips import save_clips
 from vqa.export.escaping import one_line
 from vqa.export.targets import safe_stem
 from vqa.labels import label_timeline, render_labels
-from vqa.results import Span
+from vqa.results import Span, Timeline
 from vqa.runtime.files import write_atomically
 from vqa.ui.clip import Clip
 from vqa.ui.guard import COOKIE
@@ -41,12 +41,13 @@ def _own_clip(clip_id: str, visitor: Annotated[Visitor, Depends(_visitor)]) -> C
     return clip
 
 
+Asker = Annotated[Visitor, Depends(_visitor)]
 OwnClip = Annotated[Clip, Depends(_own_clip)]
 router = APIRouter(prefix="/files")
 
 
 @router.put("")
-async def receive(request: Request, name: str, visitor: Annotated[Visitor, Depends(_visitor)]) -> str:
+async def receive(request: Request, name: str, visitor: Asker) -> str:
     """Store the body, whose length the guard has checked, and return a token for it."""
     upload = Upload.reserve(visitor.folder, one_line(name))
     try:
@@ -60,6 +61,24 @@ async def receive(request: Request, name: str, visitor: Annotated[Visitor, Depen
     token = secrets.token_urlsafe(12)
     visitor.uploads[token] = upload
     return token
+
+
+@router.get("/marks")
+def marks(visitor: Asker) -> Response:
+    labels = [clip.marks.labels(Path(clip.upload.name)) for clip in visitor.marked() if clip.marks]
+    return _attachment(render_labels(labels).encode(), "marks.jsonl")
+
+
+@router.get("/events")
+def events(visitor: Asker) -> Response:
+    if visitor.lesson.taught is None:
+        raise HTTPException(404)
+    return _attachment(visitor.lesson.taught.to_bytes(), "taught.events")
+
+
+@router.get("/{clip_id}/times")
+def frame_times(clip: OwnClip) -> list[float]:
+    return clip.footage.times.round(5).tolist()
 
 
 @router.get("/{clip_id}/video")
@@ -102,6 +121,21 @@ def timeline(clip: OwnClip, format: str) -> FileResponse:
     else:
         save_timeline(events, path, format)
     return _download(clip, path, SUFFIXES.get(format, ".labels.jsonl"), folder)
+
+
+@router.get("/{clip_id}/spotted")
+def spotted(clip: OwnClip) -> FileResponse:
+    if clip.marks is None or clip.marks.results is None:
+        raise HTTPException(404)
+    folder = tempfile.TemporaryDirectory(dir=clip.upload.folder, ignore_cleanup_errors=True)
+    path = Path(folder.name, "spotted.csv")
+    save_timeline(Timeline("", clip.marks.results), path)
+    return _download(clip, path, ".spotted.csv", folder)
+
+
+def _attachment(content: bytes, name: str) -> Response:
+    headers = _PRIVATE | {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, media_type="application/octet-stream", headers=headers)
 
 
 def _download(clip: Clip, path: Path, ending: str, folder: tempfile.TemporaryDirectory[str]) -> FileResponse:

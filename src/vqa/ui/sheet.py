@@ -3,6 +3,7 @@
 import secrets
 import threading
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -47,7 +48,9 @@ class Sheet:
         with self._lock:
             if (old := self.rows.get(row)) is None:
                 raise InputError("that row is no longer in the timeline")
-            event = Event(self._time(start, old.start), self._time(end, old.end), _checked(text))
+            event = Event(self._time(start, old.start), self._time(end, old.end), checked_text(text))
+            if (event.start, event.end) == (old.start, old.end):
+                event = replace(event, place=old.place)
             if event.end < event.start:
                 raise InputError(f"the end, {cell_time(event.end)}, is before the start")
             if not event.text:
@@ -56,7 +59,7 @@ class Sheet:
 
     def edit_summary(self, text: str) -> None:
         with self._lock:
-            self._keep(_checked(text), self.rows)
+            self._keep(checked_text(text), self.rows)
 
     def add(self, time: float) -> None:
         start = round(min(max(0.0, time), self._duration), 2)
@@ -102,7 +105,7 @@ def _in_order(summary: str, rows: dict[str, Event]) -> Timeline:
     return Timeline(summary, sorted(rows.values(), key=lambda event: (event.start, event.end)))
 
 
-def _checked(text: str) -> str:
+def checked_text(text: str) -> str:
     if len(text) > LONGEST_TEXT:
         raise InputError(f"the text has {len(text)} characters; the limit is {LONGEST_TEXT}")
     return one_line(text)

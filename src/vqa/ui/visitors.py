@@ -9,11 +9,13 @@ from pathlib import Path
 
 from vqa.errors import InputError
 from vqa.ui.clip import Clip
+from vqa.ui.lesson import Lesson
 from vqa.ui.sheet import Sheets
 from vqa.ui.uploads import Upload
 from vqa.ui.worker import Job, Worker
 
 KEPT_SECONDS = 3600  # After a visitor's last tab closes.
+MOST_EXAMPLES = 30  # Marked videos that are kept to teach from.
 USUAL_SENSITIVITY = 50.0
 
 
@@ -37,10 +39,10 @@ class Tab:
 
 
 class Visitor:
-    """Holds the clips that a tab shows, and the latest one, which a reload comes back to."""
+    """Holds the clips that a tab shows, the latest one, which a reload comes back to, and marked ones."""
 
     def __init__(self, folder: Path, corrections: Path) -> None:
-        self.folder, self.sheets = folder, Sheets(corrections)
+        self.folder, self.sheets, self.lesson = folder, Sheets(corrections), Lesson(corrections)
         self.uploads: dict[str, Upload] = {}
         self.clips: dict[str, Clip] = {}
         self.last_seen = time.monotonic()
@@ -72,6 +74,18 @@ class Visitor:
             self.clips[clip.id] = self._latest = tab.clip = clip
             self._close_unseen()
 
+    def marked(self) -> list[Clip]:
+        """Return the clips to teach from. A video that was opened twice counts once."""
+        with self._lock:
+            by_marks = {
+                clip.marks: clip for clip in self.clips.values() if clip.marks and not clip.marks.empty
+            }
+        return list(by_marks.values())[-MOST_EXAMPLES:]
+
+    def event_names(self) -> list[str]:
+        marked = [event.text for clip in self.marked() if clip.marks for event in clip.marks.events]
+        return list(dict.fromkeys([*(self.lesson.taught.labels if self.lesson.taught else []), *marked]))
+
     def close(self, patience: float) -> None:
         """Stop all work, wait `patience` seconds for each clip's, and delete every file."""
         with self._lock:
@@ -83,8 +97,12 @@ class Visitor:
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _close_unseen(self) -> None:
+        marked = self.marked()
         for clip in set(self.clips.values()) - {self._latest, *(tab.clip for tab in self._tabs.values())}:
-            self.clips.pop(clip.id).close()
+            if clip in marked:
+                clip.worker.cancel()
+            else:
+                self.clips.pop(clip.id).close()
 
 
 class Visitors:

@@ -49,6 +49,8 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     drag.preventDefault();
     document.body.classList.toggle("dragging", type === "dragover");
     const [file] = drag.dataTransfer.files;
-    if (type === "drop" && file) send(file, /\.(jsonl?|csv|tsv)$/i.test(file.name) ? "labels" : "open");
+    if (type !== "drop" || !file) return;
+    if (/\.events$/i.test(file.name)) send(file, "events");
+    else send(file, /\.(jsonl?|csv|tsv)$/i.test(file.name) ? "labels" : "open");
   });
 }

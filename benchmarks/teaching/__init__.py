@@ -1,0 +1,1 @@
+"""How well, and how fast, events are taught, spotted and counted."""

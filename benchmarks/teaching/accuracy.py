@@ -1,0 +1,110 @@
+"""Score taught events and counts against the labels, each beside a guess that sees no pixels."""
+
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+import vqa
+from benchmarks.teaching.draws import Clips, draws
+from vqa.labels import LabelledVideo, read_labels
+from vqa.media import open_footage
+
+ADDRESS, IMPACT = 0, 5
+
+
+def golf(data: Path, split: str) -> None:
+    """An event is right if its best find is within GolfDB's tolerance. One that is not found is wrong."""
+    every = read_labels(data / "golf/train.jsonl")
+    whole = [(every, read_labels(data / "golf/test.jsonl"))] if split == "test" else []
+    for shown, judged in [*draws(data / "golf", split), *whole]:
+        taught = vqa.teach(shown)
+        found = [vqa.open(clip.video).spot(taught) for clip in judged]
+        right = np.array(
+            [_right(clip, _best(clip, events)) for clip, events in zip(judged, found, strict=True)]
+        )
+        extra = sum(len(events) - len({event.text for event in events}) for events in found)
+        print(
+            f"golf from {len(shown)} clips, on {len(judged)}: {right.mean():.1%}"
+            f" {_interval(right.mean(axis=1))}, blind {_blind(shown, judged):.1%},"
+            f" swings missed {found.count([])}, extra events {extra}"
+        )
+        names = [event.label for event in judged[0].events]
+        print(
+            "  " + ", ".join(f"{n} {share:.0%}" for n, share in zip(names, right.mean(axis=0), strict=True))
+        )
+
+
+def dark(data: Path, split: str) -> None:
+    """A clip is named by its best candidate, and found if that also reaches the default score."""
+    for shown, judged in draws(data / "dark", split):
+        taught = vqa.teach(shown)
+        named, found = [], []
+        for clip in judged:
+            video = vqa.open(clip.video, events=taught)
+            best = max(video.spot(min_score=0), key=lambda event: event.score, default=None)
+            named.append(best is not None and best.text == clip.events[0].label)
+            found.append(named[-1] and best in video.spot())
+        blind = max(Counter(clip.events[0].label for clip in judged).values()) / len(judged)
+        print(
+            f"dark from {len(shown)} clips, on {len(judged)}: named {np.mean(named):.1%} {_interval(named)},"
+            f" found {np.mean(found):.1%}, commonest class {blind:.1%}"
+        )
+
+
+def repetitions(data: Path, split: str) -> None:
+    clips = read_labels(data / f"repetitions/{split}.jsonl")
+    true = np.array([len(clip.events) for clip in clips])
+    misses = np.abs([len(vqa.open(clip.video).count()) for clip in clips] - true)
+    constant = max(range(true.max() + 1), key=lambda guess: np.mean(np.abs(true - guess) <= 1))
+    print(
+        f"repetitions on {len(clips)}: within one {np.mean(misses <= 1):.1%} {_interval(misses <= 1)},"
+        f" exact {np.mean(misses == 0):.1%}, always {constant}: {np.mean(np.abs(true - constant) <= 1):.1%}"
+    )
+
+
+def strangers(data: Path, split: str) -> None:
+    """Count the clips of other actions in which something is wrongly spotted."""
+    clips = [clip for name in ("new-actions", "repetitions") for clip in _one_a_group(data / name, split)]
+    for name in ("golf", "dark"):
+        taught = vqa.teach(next(draws(data / name, split))[0])
+        fooled = Counter(clip.events[0].label for clip in clips if vqa.open(clip.video).spot(taught))
+        print(f"{name} events in {len(clips)} clips of other actions: {fooled.total()} {dict(fooled)}")
+
+
+def _one_a_group(folder: Path, split: str, most: int = 20) -> Clips:
+    clips = list({clip.group or clip.video: clip for clip in read_labels(folder / f"{split}.jsonl")}.values())
+    return clips[:: max(len(clips) // most, 1)][:most]
+
+
+def _best(clip: LabelledVideo, found: list[vqa.Event]) -> np.ndarray:
+    times = {event.text: event.start for event in sorted(found, key=lambda event: event.score)}
+    return np.array([times.get(event.label, np.nan) for event in clip.events])
+
+
+def _right(clip: LabelledVideo, times: np.ndarray) -> np.ndarray:
+    fps = open_footage(clip.video).info.fps
+    true = np.round(_times(clip) * fps)
+    return np.abs(np.round(times * fps) - true) <= max(round((true[IMPACT] - true[ADDRESS]) / 30), 1)
+
+
+def _blind(shown: Clips, judged: Clips) -> float:
+    """Return the better of two guesses: the usual share of the clip, and the usual time before its end."""
+    share = np.median([_times(clip) / _length(clip) for clip in shown], axis=0)
+    before = np.median([_length(clip) - _times(clip) for clip in shown], axis=0)
+    guesses = [[_right(c, share * _length(c)), _right(c, _length(c) - before)] for c in judged]
+    return float(np.mean(guesses, axis=(0, 2)).max())
+
+
+def _times(clip: LabelledVideo) -> np.ndarray:
+    return np.array([event.start for event in clip.events])
+
+
+def _length(clip: LabelledVideo) -> float:
+    return open_footage(clip.video).info.duration
+
+
+def _interval(scores: np.ndarray | list[bool]) -> str:
+    """Return the 95% bootstrap interval over clips."""
+    means = np.random.default_rng(0).choice(scores, (2000, len(scores))).mean(axis=1)
+    return "({:.0%} to {:.0%})".format(*np.quantile(means, [0.025, 0.975]))
