@@ -34,7 +34,7 @@ def test_the_order_is_learned_and_each_event_is_cross_validated(lesson):
 
 
 def test_what_was_not_reviewed_was_not_taught_as_a_negative(lesson):
-    assert frames_of(vqa.open(lesson.shown).spot(lesson.taught, start=10)) == [330, 339, 348, 378]
+    assert frames_of(vqa.open(lesson.shown).spot(lesson.taught, start=12.5)) == [390, 399, 408, 438]
 
 
 @pytest.mark.parametrize("moves", [[], [(10, "slide")]])
@@ -72,6 +72,8 @@ def test_a_lone_example_is_learned_but_said_to_need_more(lesson):
 def test_five_real_swings_teach_the_impact_of_others(shared):
     swings = read_labels(shared / "data/golf/train.jsonl")
     taught = vqa.teach(swings[8:13])
+    other = read_labels(shared / "data/repetitions/train.jsonl")[30]
+    assert vqa.open(other.video).spot(taught) == []
     for swing in swings[13:15]:
         found = vqa.open(swing.video).spot(taught)
         assert [event.text for event in found] == [event.label for event in swing.events]

@@ -16,6 +16,7 @@ from vqa.runtime.files import write_atomically
 
 # Some events are a single instant, and players skip a cue of no length.
 _INSTANT_CUE = 0.5
+_BRIEF = 0.25  # Seconds: tenths would say little about a shorter span.
 _COLUMNS = ("start", "end", "text", "place", "direction", "x", "y", "width", "height", "score")
 
 
@@ -32,7 +33,7 @@ def findings_text(found: Event | Moment) -> str:
 
 
 def _edges(span: Span) -> list[str]:
-    return [format_time(time, 1 if span.duration else 3) for time in (span.start, span.end)]
+    return [format_time(time, 1 if span.duration >= _BRIEF else 3) for time in (span.start, span.end)]
 
 
 def _text(timeline: Timeline) -> str:

@@ -14,11 +14,11 @@ from vqa.media.footage import usual_step
 from vqa.media.view import View
 from vqa.results import Box, Place, Span
 
-VERSION = 1  # Raise it with any change to what is computed here.
-STEP = 1 / 8  # Seconds between the two frames of a look, as in the track.
+VERSION = 2  # Raise it with any change to what is computed here.
+STEP = 1 / 12  # Seconds between the two frames of a look: any longer, and flow loses a sprinter.
 MOST_LOOKS = 24  # However long the span is.
 LEAST_SECONDS = 0.5  # An instant heads wherever its speed would take it in this time.
-STRAY = 0.01  # Share of the motion that the box may leave out on each side.
+STRAY = 0.02  # Share of the motion that the box may leave out on each side.
 PANNING = 0.5  # Pixels in a step: the camera moves, so the background changes too.
 WHOLE = 0.75  # Share of the width and the height from which a box is the whole picture.
 
@@ -63,9 +63,10 @@ def _measure(view: View, span: Span) -> np.ndarray:
             flow = finder.calc(first, second, None)
             speed = np.linalg.norm(own_motion(flow), axis=-1)
             camera = float(np.linalg.norm(np.median(flow, axis=(0, 1))))
-            weight = (
-                speed > max(1.0, camera / 2, speed.max() / 4) if camera > PANNING else 0.1 + speed.clip(0, 1)
-            )
+            if camera > PANNING:
+                weight = speed > max(1.0, camera / 2, speed.max() / 4)
+            else:
+                weight = 0.005 + speed.clip(0, 1) ** 2  # Leaves and a shaky hand change pixels, but slowly.
             heat += changed_pixels(before.pixels, after.pixels) * weight
     if not heat.any():
         return np.zeros(0)
