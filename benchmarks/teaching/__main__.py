@@ -16,7 +16,7 @@ SCRATCH = Path(tempfile.gettempdir(), "motion-vqa-teaching")
 def command(
     data: Annotated[Path, typer.Argument(exists=True, file_okay=False)],
     parts: Annotated[
-        list[str] | None, typer.Argument(help="golf, dark, repetitions, strangers, golf-speed, dark-speed")
+        list[str] | None, typer.Argument(help="golf, dark, repetitions, asked, strangers, golf-speed, dark-speed")
     ] = None,
     split: Annotated[
         str, typer.Option(help="train judges on the training clips that were not shown.")
@@ -27,6 +27,7 @@ def command(
         "golf": accuracy.golf,
         "dark": accuracy.dark,
         "repetitions": accuracy.repetitions,
+        "asked": accuracy.asked,
         "strangers": accuracy.strangers,
         **{f"{name}-speed": partial(speed, name=name, scratch=scratch) for name in ("golf", "dark")},
     }

@@ -63,6 +63,14 @@ def repetitions(data: Path, split: str) -> None:
     )
 
 
+def asked(data: Path, split: str) -> None:
+    """Count through `ask`, which must first find the action by its name."""
+    clips = read_labels(data / f"repetitions/{split}.jsonl")
+    answers = [vqa.open(clip.video).ask(f"How many times does {clip.events[0].label}?") for clip in clips]
+    near = [abs(len(a.evidence) - len(clip.events)) <= 1 for a, clip in zip(answers, clips, strict=True)]
+    print(f"repetitions asked by name, on {len(clips)}: within one {np.mean(near):.1%} {_interval(near)}")
+
+
 def strangers(data: Path, split: str) -> None:
     """Count the clips of other actions in which something is wrongly spotted."""
     clips = [clip for name in ("new-actions", "repetitions") for clip in _one_a_group(data / name, split)]

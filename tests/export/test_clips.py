@@ -129,3 +129,10 @@ def test_a_browser_gets_the_file_or_a_copy_on_the_same_clock(shared, tmp_path, n
     assert copy.info.duration == pytest.approx(footage.info.duration, abs=0.001)
     ours, theirs = ([f.time for f in each.frames() if f.pixels.mean() > 230] for each in (footage, copy))
     assert theirs == pytest.approx(ours, abs=0.001)
+
+
+def test_a_reel_holds_each_moment_once_in_time_order(tmp_path):
+    footage = open_footage(counting(tmp_path / "a.mp4", 100, "libx264", X264))
+    moments = [Span(first / FPS, stop / FPS) for first, stop in [(70, 73), (10, 14), (12, 16)]]
+    reel = open_footage(export.save_reel(footage, moments, tmp_path / "reel.mp4"))
+    assert [number_in(frame.pixels) for frame in reel.frames()] == [*range(10, 16), 70, 71, 72]

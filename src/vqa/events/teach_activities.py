@@ -80,15 +80,13 @@ def _runs(example: Example, label: str) -> list[Span]:
 
 
 def _positives(example: Example, label: str, number: int, window: float) -> list[_Sample]:
-    samples = []
+    samples, whole = [], Span(0, example.senses.view.info.duration)
     for run in _runs(example, label):
-        windows = spread(tiles(run.at_least(0.75 * window, example.span), window), EACH_EVENT)
+        windows = spread(tiles(run.at_least(0.75 * window, whole), window), EACH_EVENT)
         if len(windows) == 1:
             # In a long video the windows will not fall neatly on the event.
             shifted = (Span(windows[0].start + by, windows[0].end + by) for by in (-window / 4, window / 4))
-            windows += [
-                span for span in shifted if example.span.start <= span.start and span.end <= example.span.end
-            ]
+            windows += [span for span in shifted if span.start >= 0 and span.end <= whole.end]
         samples += [_Sample(example, span, number, run) for span in windows]
     return samples
 
