@@ -18,7 +18,7 @@ class Clip:
     def size(self) -> tuple[int, int]:
         return round(self.height * 8 / 9) * 2, self.height
 
-    def scaled(self, settings: Settings) -> "Clip":
+    def scaled(self, settings: Settings) -> Clip:
         if not settings.quick:
             return self
         return replace(self, seconds=max(2, self.seconds / 30), height=self.height // 20 * 2, fps=8)

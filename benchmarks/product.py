@@ -9,7 +9,7 @@ from benchmarks.catalogue import Clip
 from benchmarks.warm_up import warm_up_footage
 
 
-def loaded_model(bench: Bench) -> "vqa.Model":
+def loaded_model(bench: Bench) -> vqa.Model:
     with bench.timed("import and load"):
         model = vqa.load(bench.settings.adapter)
         model.warm_up()
@@ -20,12 +20,12 @@ def loaded_model(bench: Bench) -> "vqa.Model":
 def time_answer(
     bench: Bench,
     name: str,
-    model: "vqa.Model",
+    model: vqa.Model,
     clip: Clip,
     cache: str,
     question: str,
-    video: "vqa.Video | None" = None,
-) -> "vqa.Video":
+    video: vqa.Video | None = None,
+) -> vqa.Video:
     """Without an open `video`, the time includes opening the file."""
     with bench.timed(name, clip, cache) as timing:
         start = time.perf_counter()

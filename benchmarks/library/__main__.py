@@ -23,7 +23,7 @@ QUESTIONS = (
 )
 
 
-def build(options: argparse.Namespace, model: "vqa.Model", note: Note) -> None:
+def build(options: argparse.Namespace, model: vqa.Model, note: Note) -> None:
     """Splice the hour and the folder, and encode them."""
     work = options.work
     if not (work / "events.json").exists():
@@ -38,7 +38,7 @@ def build(options: argparse.Namespace, model: "vqa.Model", note: Note) -> None:
         note("folder", megabytes=FeatureStore().usage().indexed_bytes / 1e6)
 
 
-def recall(options: argparse.Namespace, model: "vqa.Model", note: Note) -> None:
+def recall(options: argparse.Namespace, model: vqa.Model, note: Note) -> None:
     """Compare the shortlist with judging every keyframe."""
     video, library = model.open(options.work / "hour.mp4"), vqa.Library(options.work / "clips", model)
 
@@ -75,7 +75,7 @@ def recall(options: argparse.Namespace, model: "vqa.Model", note: Note) -> None:
             )
 
 
-def time_tasks(options: argparse.Namespace, model: "vqa.Model", note: Note) -> None:
+def time_tasks(options: argparse.Namespace, model: vqa.Model, note: Note) -> None:
     """Time the product as it is, in a process that has only loaded its models."""
     peak = PeakMemory(os.getpid())
     model.warm_up()

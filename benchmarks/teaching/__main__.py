@@ -16,7 +16,8 @@ SCRATCH = Path(tempfile.gettempdir(), "motion-vqa-teaching")
 def command(
     data: Annotated[Path, typer.Argument(exists=True, file_okay=False)],
     parts: Annotated[
-        list[str] | None, typer.Argument(help="golf, dark, repetitions, asked, strangers, golf-speed, dark-speed")
+        list[str] | None,
+        typer.Argument(help="golf, dark, repetitions, asked, strangers, golf-speed, dark-speed"),
     ] = None,
     split: Annotated[
         str, typer.Option(help="train judges on the training clips that were not shown.")

@@ -34,7 +34,7 @@ def load(
     device: str | None = None,
     model: str | Path | None = None,
     encoder: str | Path | None = None,
-) -> "Model":
+) -> Model:
     """Return a model whose weights load on first use.
 
     `adapter` is a folder or a shipped adapter's name. `model` and `encoder` name local copies of
@@ -47,7 +47,7 @@ def load(
     return Model(hybrid, folder.name if folder.parent == SHIPPED else folder, *named)
 
 
-def open(source: Any, times: Sequence[float] | None = None, **options: Any) -> "Video":
+def open(source: Any, times: Sequence[float] | None = None, **options: Any) -> Video:
     """Open a file, a decord reader, or RGB frames with their times: `Model.open` of the default model."""
     return default_model().open(source, times, **options)
 
@@ -57,13 +57,13 @@ def teach(labels: Labels, output: str | Path | None = None, **options: Any) -> T
     return default_model().teach(labels, output, **options)
 
 
-def default_model() -> "Model":
+def default_model() -> Model:
     with _default_lock:
         return _default_model()
 
 
 @cache
-def _default_model() -> "Model":
+def _default_model() -> Model:
     return load()
 
 
@@ -79,7 +79,7 @@ class Model:
         """The parts themselves, for this package's other rooms."""
         return self._hybrid
 
-    def loader(self, device: str) -> Callable[[], "Model"]:
+    def loader(self, device: str) -> Callable[[], Model]:
         """Return a function, fit to be pickled, that loads this model on another machine."""
         return partial(load, device=device, **self._sources)  # type: ignore[arg-type]
 
@@ -96,7 +96,7 @@ class Model:
         events: Events | None = None,
         region: Region | None = None,
         capture_fps: float | None = None,
-    ) -> "Video":
+    ) -> Video:
         """Open a video whose tasks know the taught `events`, and see only `region`: x, y, width, height.
 
         `capture_fps` is the rate at which slow motion was shot.

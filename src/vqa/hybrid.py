@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 
@@ -27,8 +27,6 @@ from vqa.language.prompts import Glimpse, Prompt, load_prompts
 from vqa.media import Footage
 from vqa.runtime.devices import Compute
 from vqa.runtime.hub import first_line, revision_of
-
-Part = TypeVar("Part")
 
 
 class Hybrid:
@@ -172,7 +170,7 @@ class Hybrid:
             adapter.requires_grad_(False)
         return adapter
 
-    def _part(self, name: str, load: Callable[[], Part]) -> Part:
+    def _part[Part](self, name: str, load: Callable[[], Part]) -> Part:
         with self._loading:
             if name not in self._parts:
                 self._parts[name] = load()
@@ -184,7 +182,7 @@ def keyframe_times(windows: Sequence[Window], count: int) -> list[float]:
     return spread(list(dict.fromkeys(window.keyframe for window in windows)), count)
 
 
-def spread(items: Sequence[Part], count: int) -> list[Part]:
+def spread[Part](items: Sequence[Part], count: int) -> list[Part]:
     """Return at most `count` of the items, evenly spaced and in order."""
     if len(items) <= count:
         return list(items)

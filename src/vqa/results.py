@@ -19,13 +19,13 @@ class Span:
     def middle(self) -> float:
         return (self.start + self.end) / 2
 
-    def at_least(self, seconds: float, limits: "Span") -> "Span":
+    def at_least(self, seconds: float, limits: Span) -> Span:
         """Return this span, made so long if it is shorter, as far as `limits` allow."""
         length = min(max(self.duration, seconds), limits.duration)
         start = min(max(self.middle - length / 2, limits.start), limits.end - length)
         return Span(start, start + length)
 
-    def overlap(self, other: "Span") -> float:
+    def overlap(self, other: Span) -> float:
         """Return the seconds that both spans cover."""
         return max(0.0, min(self.end, other.end) - max(self.start, other.start))
 

@@ -25,7 +25,7 @@ class Source(Settings, frozen=True):
     width: int
     digest: str = ""  # Of its weights, wherever they lie. Format 1 has none.
 
-    def is_same(self, other: "Source") -> bool:
+    def is_same(self, other: Source) -> bool:
         digests = {self.digest, other.digest} - {""}
         return (self.kind, self.width) == (other.kind, other.width) and len(digests) < 2
 

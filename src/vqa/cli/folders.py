@@ -24,7 +24,7 @@ NamePattern = Annotated[
 ]
 
 
-def print_gaps(heading: str, gaps: Sequence["Gap"], most: int | None = None) -> None:
+def print_gaps(heading: str, gaps: Sequence[Gap], most: int | None = None) -> None:
     if gaps:
         typer.echo(f"{heading}:", err=True)
     for gap in gaps[:most]:

@@ -30,7 +30,7 @@ def command(
     from vqa.library import Library
     from vqa.library.results import indexed_json
 
-    def announce(estimate: "Estimate") -> None:
+    def announce(estimate: Estimate) -> None:
         typer.echo(_in_words(estimate), err=not dry_run or as_json)
         if dry_run:
             if as_json:
@@ -51,7 +51,7 @@ def command(
     print_gaps("Could not be read", indexed.gaps)
 
 
-def _in_words(estimate: "Estimate") -> str:
+def _in_words(estimate: Estimate) -> str:
     if not estimate.videos:
         return "Nothing to encode."
     (quickest, slowest), (least, most) = map(_time, estimate.seconds), map(_size, estimate.bytes)

@@ -68,7 +68,7 @@ def open_video(
     model: str | None,
     encoder: str | None,
     **options: Any,
-) -> "Video":
+) -> Video:
     from vqa.media import open_footage
 
     footage = open_footage(path)  # First, so that a bad file is refused without waiting for torch.

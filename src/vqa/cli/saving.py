@@ -40,7 +40,7 @@ def _check_target(target: Path, video: Path | None, events: Path | None) -> None
 
 
 def save_moments(
-    video: "Video", moments: Sequence[Span], clips: Path | None, reel: Path | None, pad: float
+    video: Video, moments: Sequence[Span], clips: Path | None, reel: Path | None, pad: float
 ) -> None:
     paths = video.save_clips(moments, clips, pad) if clips else []
     paths += [video.save_reel(moments, reel, pad)] if reel and moments else []

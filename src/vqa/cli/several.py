@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 def summarize_each(
     videos: list[Path],
-    load: Callable[[], Callable[[Path], "Video"]],
-    summarize: Callable[["Video"], Timeline],
+    load: Callable[[], Callable[[Path], Video]],
+    summarize: Callable[[Video], Timeline],
     folder: Path | None,
     format: str,
     as_json: bool,

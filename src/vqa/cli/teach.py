@@ -42,7 +42,7 @@ def command(
     typer.echo(f"Saved {output}", err=True)
 
 
-def _print_report(taught: "Taught") -> None:
+def _print_report(taught: Taught) -> None:
     width = max(len(one_line(label)) for label in ["event", *taught.labels])
     typer.secho(f"{'event':{width}}  kind   examples  right  false", bold=True)
     for each in taught.report:

@@ -61,7 +61,7 @@ def command(
         _print(report)
 
 
-def _print(report: "TrainingReport") -> None:
+def _print(report: TrainingReport) -> None:
     resumed = f", resumed at step {report.resumed_at}" if report.resumed_at else ""
     typer.echo(f"started  from {report.started_from or 'scratch'}{resumed}")
     typer.echo(f"samples  {report.training_samples}, and {report.held_out_samples} held out")

@@ -27,7 +27,7 @@ Outcome = tuple[Prediction, VqaError | None]
 
 
 def predict(
-    system: System, wanted: Mapping[Path, list[Request]], store: Store, remote: "Remote | None" = None
+    system: System, wanted: Mapping[Path, list[Request]], store: Store, remote: Remote | None = None
 ) -> dict[Path, Replies]:
     """Return a reply to each request, asking only for those not yet saved. Failures are not saved."""
     known: dict[Path, dict[Request, Prediction]] = {}

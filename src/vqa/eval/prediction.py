@@ -62,14 +62,14 @@ class Prediction(BaseModel):
         return {"accepted": given.get("moments"), **given, "method": methods[0]}
 
     @model_validator(mode="after")
-    def _spans_in_order(self) -> "Prediction":
+    def _spans_in_order(self) -> Prediction:
         for span in (*self.moments, *(self.accepted or ()), *self.events, *self.evidence):
             if span.end < span.start:
                 raise ValueError(f"end {span.end} is before start {span.start}")
         return self
 
     @classmethod
-    def replying(cls, video: str, request: Request, **reply: Any) -> "Prediction":
+    def replying(cls, video: str, request: Request, **reply: Any) -> Prediction:
         text = {"question" if request.method == "ask" else "query": request.text}
         about = {"choices": request.choices, "start": request.start, "end": request.end}
         return cls.model_validate({"video": video, "method": request.method, **text, **about, **reply})

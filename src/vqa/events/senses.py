@@ -1,7 +1,6 @@
 """All that is measured of one video in order to teach or spot events."""
 
 from dataclasses import replace
-from typing import TypeVar
 
 from vqa.errors import ModelError
 from vqa.features.closeups import CloseUps
@@ -11,8 +10,6 @@ from vqa.features.store import FeatureStore
 from vqa.hybrid import Hybrid
 from vqa.media.view import View
 from vqa.results import Event, Moment, Span
-
-Found = TypeVar("Found", Event, Moment)
 
 
 class Senses:
@@ -24,7 +21,7 @@ class Senses:
     def flow(self, rate: float | None = None) -> Flow:
         return Flow(self.view, self._store, rate)
 
-    def placed(self, found: Found) -> Found:
+    def placed[Found: (Event, Moment)](self, found: Found) -> Found:
         """Return what was found on the view's clock as a user gets it: on the player's, with its place."""
         return self.view.played(replace(found, place=place_of(self.view, self._store, found)))
 

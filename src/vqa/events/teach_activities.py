@@ -97,7 +97,10 @@ def _negatives(examples: Sequence[Example], labels: list[str], window: float, ra
     for example in examples:
         busy = joined(example.named(labels))
         free = map(
-            Span, [0, *(span.end for span in busy)], [*(span.start for span in busy), example.span.end]
+            Span,
+            [0, *(span.end for span in busy)],
+            [*(span.start for span in busy), example.span.end],
+            strict=False,
         )
         samples += [
             _Sample(example, span, len(labels), span)

@@ -70,7 +70,7 @@ class Timing:
     weights: Floats  # (2, offsets x WIDTH, labels)
 
     @classmethod
-    def fit(cls, mean: Floats, examples: Floats, targets: Floats) -> "Timing":
+    def fit(cls, mean: Floats, examples: Floats, targets: Floats) -> Timing:
         ridge = Ridge(PENALTY, fit_intercept=False, solver="cholesky")
         fitted = [ridge.fit(examples[:, view], targets).coef_ for view in (0, 1)]
         return cls(mean, np.stack([np.atleast_2d(weights).T for weights in fitted]).astype(np.float32))

@@ -31,7 +31,7 @@ class Movement:
     seconds: float = 2.0
 
     @classmethod
-    def of(cls, steps: Floats, seconds: float) -> "Movement":
+    def of(cls, steps: Floats, seconds: float) -> Movement:
         """Sum up (steps, columns) of the track."""
         steps = steps[steps[:, Column.CUT] == 0]
         if not len(steps):

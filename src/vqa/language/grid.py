@@ -19,7 +19,7 @@ class Grid:
         self._config = model.config
 
     @staticmethod
-    def of(vlm: Any) -> "Grid | None":
+    def of(vlm: Any) -> Grid | None:
         """Return None for a model that counts its tokens one by one."""
         if not hasattr(vlm.base_model, "get_rope_index"):
             return None

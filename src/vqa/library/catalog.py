@@ -39,7 +39,7 @@ class Marks:
     touched: int
 
     @classmethod
-    def of(cls, path: Path) -> "Marks":
+    def of(cls, path: Path) -> Marks:
         status = path.stat()
         return cls(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 

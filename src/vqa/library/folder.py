@@ -26,7 +26,7 @@ class Library:
     """
 
     def __init__(
-        self, folder: str | os.PathLike[str], model: "Model | Callable[[], Model] | None" = None
+        self, folder: str | os.PathLike[str], model: Model | Callable[[], Model] | None = None
     ) -> None:
         self.folder = Path(folder)
         self._model = model
@@ -109,7 +109,7 @@ class Library:
                 return catalog
         raise InputError(f"{self.folder} is not indexed yet: run `vqa index` on it first")
 
-    def _loaded(self) -> "Model":
+    def _loaded(self) -> Model:
         from vqa.api import default_model
 
         if self._model is None or callable(self._model):

@@ -32,7 +32,7 @@ class Recorded:
     time: datetime
     source: str
 
-    def after(self, seconds: float) -> "Recorded":
+    def after(self, seconds: float) -> Recorded:
         return Recorded(self.time + timedelta(seconds=seconds), self.source)
 
     def __str__(self) -> str:
@@ -92,7 +92,7 @@ class Period:
     until: datetime | None = None
 
     @classmethod
-    def typed(cls, since: str | date | None, until: str | date | None) -> "Period":
+    def typed(cls, since: str | date | None, until: str | date | None) -> Period:
         """A day by itself is included whole."""
         first, last = _instant(since, timedelta()), _instant(until, timedelta(days=1))
         if first and last and last <= first:
@@ -118,7 +118,7 @@ def _instant(given: str | date | None, into_day: timedelta) -> datetime | None:
         if re.fullmatch(r"\d{4}-?\d\d-?\d\d", text):
             return _zoned(datetime.combine(date.fromisoformat(text), time()) + into_day)
         return _zoned(datetime.fromisoformat(text))
-    except (ValueError, OverflowError, OSError):
+    except ValueError, OverflowError, OSError:
         raise InputError(
             f'{text!r} is not a clock time: write it as 2025-03-01 or "2025-03-01 18:30"'
         ) from None

@@ -25,7 +25,7 @@ class Orientation:
     flip_y: bool = False
 
     @classmethod
-    def of(cls, picture: av.VideoFrame) -> "Orientation":
+    def of(cls, picture: av.VideoFrame) -> Orientation:
         """Read the display matrix, to the nearest quarter turn."""
         matrix = picture.side_data.get("DISPLAYMATRIX")
         if matrix is None:

@@ -5,7 +5,6 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import astuple, replace
 from numbers import Real
-from typing import TypeVar
 
 import cv2
 
@@ -14,7 +13,6 @@ from vqa.media.footage import Footage, Frame, Size
 from vqa.results import Box, Span, VideoInfo
 
 Region = Box | Sequence[float] | str
-Timed = TypeVar("Timed", bound=Span)
 
 SMALLEST_REGION = 16  # Pixels a side.
 GREATEST_SLOWDOWN = 1000  # Either way: beyond it the rate was surely mistyped.
@@ -53,7 +51,7 @@ class View(Footage):
         """Return a span of the player's clock on this one."""
         return Span(span.start / self.slowdown, span.end / self.slowdown)
 
-    def played(self, span: Timed) -> Timed:
+    def played[Timed: Span](self, span: Timed) -> Timed:
         """Return a span of this clock on the player's."""
         return replace(span, start=span.start * self.slowdown, end=span.end * self.slowdown)
 
@@ -80,7 +78,7 @@ def _box(region: Region, source: Footage) -> Box:
         if max(x, y, width, height) <= 1:
             x, y, width, height = x * across, y * down, width * across, height * down
         box = Box(round(x), round(y), round(x + width) - round(x), round(y + height) - round(y))
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise InputError(
             f"{region!r} is not a region: write x,y,width,height, such as 40,0,320,240"
         ) from None

@@ -2,14 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TypeVar
 
 import torch
 
 from vqa.runtime.devices import OutOfMemory, device_memory
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # One window or keyframe already fills a CPU, and is then encoded the same whatever its neighbours.
 _ENCODER_BATCH = {"cuda": 32, "mps": 4}
@@ -19,7 +15,7 @@ def encoder_batch(device: torch.device) -> int:
     return _ENCODER_BATCH.get(device.type, 1)
 
 
-def in_batches(
+def in_batches[Item, Result](
     items: Iterable[Item], run: Callable[[list[Item]], Sequence[Result]], size: int
 ) -> Iterator[Result]:
     """Yield one result per item, in order, reading no more than a batch ahead."""

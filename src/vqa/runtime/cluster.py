@@ -8,13 +8,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 from vqa.errors import InputError, VqaError, VqaWarning
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 CORES = 2  # A worker's share: with its 4 GB of weights, what a usual machine has for two cores.
 GPU_SHARE = 0.25  # Decoding is slower than a GPU, so several workers feed one.
@@ -45,7 +42,7 @@ class Cluster:
         by_cores = total.get("CPU", 0) / self._cores
         return max(1, int(min(by_cores, total.get("GPU", 0) / GPU_SHARE) if self.gpus else by_cores))
 
-    def map(
+    def map[Item, Result](
         self, work: Callable[[Item], Result], items: Iterable[Item]
     ) -> Iterator[tuple[Item, Result | VqaError]]:
         """Yield each item as it is done, with its result or its refusal.
@@ -72,7 +69,7 @@ class Cluster:
         errors = self._ray.exceptions
         try:
             outcome, warned = self._ray.get(task)
-        except (errors.WorkerCrashedError, errors.NodeDiedError, errors.OutOfMemoryError):
+        except errors.WorkerCrashedError, errors.NodeDiedError, errors.OutOfMemoryError:
             return WorkerLost(f"its Ray worker died {RETRIES + 1} times; is it short of memory?")
         except errors.RaySystemError as error:
             raise InputError(

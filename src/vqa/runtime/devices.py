@@ -21,7 +21,7 @@ class Compute:
     def __str__(self) -> str:
         return f"{self.device.type} {'int8' if self.int8 else str(self.dtype).removeprefix('torch.')}"
 
-    def in_floats(self) -> "Compute":
+    def in_floats(self) -> Compute:
         return replace(self, int8=False)
 
 

@@ -110,7 +110,7 @@ def read_json(folder: Path, name: str) -> dict[str, Any]:
         raise ModelError(f"{folder} is not a model folder: cannot read its {name}") from error
 
 
-def load_weights(model_class: Any, folder: Path, compute: "Compute", **options: Any) -> Any:
+def load_weights(model_class: Any, folder: Path, compute: Compute, **options: Any) -> Any:
     """Load a frozen transformers model, refusing one that would be partly random."""
     from vqa.runtime.devices import device_memory
     from vqa.runtime.int8 import to_int8

@@ -80,7 +80,7 @@ class _Matrix:
         return self._packed.to_dense().T
 
     @cached_property
-    def transposed(self) -> "_Matrix":
+    def transposed(self) -> _Matrix:
         rotated = self._packed.to_dense().T * self._scales[:, None]
         return _Matrix(_rotate(rotated, _ROTATION.T).T)
 

@@ -5,9 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ def on_progress(listener: Callable[[Progress], None]) -> Iterator[None]:
         _listener.reset(token)
 
 
-def tracked(items: Iterable[Item], stage: str, total: int | None = None) -> Iterator[Item]:
+def tracked[Item](items: Iterable[Item], stage: str, total: int | None = None) -> Iterator[Item]:
     """Yield `items`, reporting each as one step of `stage`. An iterator needs its `total`."""
     listener = _listener.get()
     if total is None:

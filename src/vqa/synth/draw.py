@@ -22,7 +22,7 @@ class Canvas:
         self.width, self.height = width, height
         self._image = Image.new("RGB", (width * _OVERSAMPLING, height * _OVERSAMPLING), colour)
 
-    def copy(self) -> "Canvas":
+    def copy(self) -> Canvas:
         twin = Canvas(self.width, self.height)
         twin._image.paste(self._image)
         return twin

@@ -147,7 +147,9 @@ def _timing(random: Random, variant: int) -> Pair:
 
 
 def _two_things(random: Random) -> tuple[Thing, Thing]:
-    first, second = map(Thing, random.sample(list(_COLOURS), 2), random.sample(["ball", "box"], 2))
+    first, second = map(
+        Thing, random.sample(list(_COLOURS), 2), random.sample(["ball", "box"], 2), strict=True
+    )
     return first, second
 
 

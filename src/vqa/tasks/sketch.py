@@ -41,7 +41,7 @@ class Sketch:
         windows: Sequence[Window],
         with_acts: bool = True,
         with_gists: bool = True,
-    ) -> "Sketch":
+    ) -> Sketch:
         times, shown = np.unique([window.keyframe for window in windows], return_inverse=True)
         lively = lively_level([window.movement for window in windows])
         duration = features.footage.info.duration
@@ -62,7 +62,7 @@ class Sketch:
             gists=part("gists", lambda: gists(hybrid, features, times.tolist())) if with_gists else None,
         )
 
-    def during(self, span: Span) -> "Sketch":
+    def during(self, span: Span) -> Sketch:
         """Keep the windows that overlap `span`, cut at its edges."""
         kept = (self.spans[:, 1] > span.start) & (self.spans[:, 0] < span.end)
         keyframes, shown = np.unique(self.shown[kept], return_inverse=True)
@@ -80,7 +80,7 @@ class Sketch:
         return safetensors.numpy.save({name: part for name, part in vars(self).items() if part is not None})
 
     @classmethod
-    def from_bytes(cls, content: bytes) -> "Sketch":
+    def from_bytes(cls, content: bytes) -> Sketch:
         return cls(**safetensors.numpy.load(content))
 
 

@@ -27,14 +27,14 @@ class Checkpoint:
     _written: float = float("-inf")
 
     @classmethod
-    def open(cls, folder: Path, run: str) -> "Checkpoint":
+    def open(cls, folder: Path, run: str) -> Checkpoint:
         path = folder / FILE
         try:
             with safetensors.safe_open(path, "pt") as saved:
                 about = saved.metadata()
             if about["run"] == run:
                 return cls(path, run, safetensors.torch.load(path.read_bytes()), json.loads(about["notes"]))
-        except (OSError, safetensors.SafetensorError):
+        except OSError, safetensors.SafetensorError:
             pass
         return cls(path, run)
 

@@ -29,10 +29,10 @@ class _Rows:
     inputs: torch.Tensor  # (windows, encoder width + measures)
     wanted: torch.Tensor  # (windows, classes) chances, times the window's weight
 
-    def __add__(self, other: "_Rows") -> "_Rows":
+    def __add__(self, other: _Rows) -> _Rows:
         return _Rows(torch.cat([self.inputs, other.inputs]), torch.cat([self.wanted, other.wanted]))
 
-    def only(self, chosen: torch.Tensor) -> "_Rows":
+    def only(self, chosen: torch.Tensor) -> _Rows:
         return _Rows(self.inputs, self.wanted * chosen)
 
 

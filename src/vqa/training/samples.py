@@ -94,7 +94,7 @@ class Sampler:
                 samples.append(Sample(video, event.label, [span.middle], views))
         if video.captions or video.questions:
             edges = np.linspace(0, whole.end, CAPTIONED_PARTS + 1).tolist()
-            parts = list(map(Span, edges, edges[1:]))
+            parts = list(map(Span, edges, edges[1:], strict=False))
             views = [self._unaltered(features, part, None) for part in parts]
             altered = [] if video.events else self._altered(footage, whole, None, recipe.copies)
             samples.append(Sample(video, None, [part.middle for part in parts], [*views, *altered]))

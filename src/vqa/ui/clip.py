@@ -156,11 +156,11 @@ class Clip:
             tried.scores = {}
         self.comparing = self.worker.submit("Scoring", lambda _: self._score())
 
-    def teach(self, examples: Sequence["Clip"]) -> None:
+    def teach(self, examples: Sequence[Clip]) -> None:
         """Teach from the marks in `examples`, and spot the events here."""
         labels = [clip.marks.labels(clip.upload.path) for clip in examples if clip.marks]
 
-        def learn(job: Job) -> "vqa.Taught":
+        def learn(job: Job) -> vqa.Taught:
             with ExitStack() as names:
                 for clip in examples:
                     names.enter_context(clip.upload.by_name())
@@ -168,7 +168,7 @@ class Clip:
 
         self._spot("Teaching", learn)
 
-    def spot(self, taught: "vqa.Taught") -> None:
+    def spot(self, taught: vqa.Taught) -> None:
         self._spot("Spotting", lambda _: taught)
 
     def load_events(self, events: Upload) -> None:
@@ -183,7 +183,7 @@ class Clip:
         self.worker.cancel()
         self.worker.submit("Closing", lambda _: self.upload.discard())
 
-    def _spot(self, label: str, events: Callable[[Job], "vqa.Taught"]) -> None:
+    def _spot(self, label: str, events: Callable[[Job], vqa.Taught]) -> None:
         def work(job: Job) -> None:
             video, taught = self._opened(job), events(job)
             with self.upload.by_name():
@@ -195,7 +195,7 @@ class Clip:
         if not running(self.teaching):
             self.teaching = self.worker.submit(label, work)
 
-    def _encoded(self, job: Job) -> "Video":
+    def _encoded(self, job: Job) -> Video:
         """Do whatever is left of the preparation, so that a task resumes one that was stopped."""
         video = self._opened(job)
         if not self.encoded:
@@ -215,7 +215,7 @@ class Clip:
             if not self.encoded:
                 self.encoding_seconds += time.perf_counter() - began
 
-    def _opened(self, job: Job) -> "Video":
+    def _opened(self, job: Job) -> Video:
         taught = self._lesson.taught
         if self._video is None or self._video_knows is not taught:
             with self.upload.by_name():
@@ -227,7 +227,7 @@ class Clip:
                 self._video, self._video_knows = self._model(job).open(self.footage, events=taught), taught
         return self._video
 
-    def _model(self, job: Job) -> "vqa.Model":
+    def _model(self, job: Job) -> vqa.Model:
         model = self._models.hybrid(lambda: job.report(Progress("Loading the models", 0, 1, None)))
         job.progress = None
         return model

@@ -21,7 +21,7 @@ def add_endpoints(models: Models) -> None:
     """Call it inside a `gr.Blocks`."""
 
     @contextmanager
-    def opened(video: Any) -> Iterator["Video"]:
+    def opened(video: Any) -> Iterator[Video]:
         try:
             if not isinstance(video, dict) or not isinstance(video.get("path"), str):
                 raise InputError("video must be an uploaded file: pass handle_file(path)")

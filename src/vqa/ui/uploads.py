@@ -23,7 +23,7 @@ class Upload:
     folder: Path
 
     @classmethod
-    def reserve(cls, parent: Path, name: str, in_place: Path | None = None) -> "Upload":
+    def reserve(cls, parent: Path, name: str, in_place: Path | None = None) -> Upload:
         parent.mkdir(parents=True, exist_ok=True)
         folder = Path(tempfile.mkdtemp(dir=parent))
         suffix = re.search(r"\.[A-Za-z0-9]{1,8}\Z|\Z", name)

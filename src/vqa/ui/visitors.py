@@ -23,7 +23,7 @@ USUAL_SENSITIVITY = 50.0
 class Tab:
     """`shown` holds each panel as it was last sent. `refusals` are by the panel that shows them."""
 
-    visitor: "Visitor"
+    visitor: Visitor
     clip: Clip | None
     sensitivity: float = USUAL_SENSITIVITY
     opener: Worker = field(default_factory=Worker)

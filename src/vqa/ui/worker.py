@@ -17,7 +17,7 @@ class Job:
     """One piece of work. `error` says why it did not finish."""
 
     label: str
-    work: Callable[["Job"], object]
+    work: Callable[[Job], object]
     progress: Progress | None = None
     cancelled: bool = False
     done: bool = False

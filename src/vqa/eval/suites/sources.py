@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import TypeVar
 
 from vqa.labels import LabelledEvent, LabelledVideo
 from vqa.synth.recut import Piece, piece_of
 
 SHORTEST, LONGEST = 0.5, 60.0  # Seconds, of a stretch that is cut out.
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -47,5 +44,5 @@ def single_action(videos: Sequence[LabelledVideo]) -> list[LabelledVideo]:
     return [labels for labels in videos if len({event.label for event in labels.events}) == 1]
 
 
-def shuffled(items: Sequence[Item], random: Random) -> list[Item]:
+def shuffled[Item](items: Sequence[Item], random: Random) -> list[Item]:
     return random.sample(items, len(items))

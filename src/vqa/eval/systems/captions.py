@@ -22,7 +22,7 @@ class Captions(Vlm):
     def describe(self) -> dict[str, Any]:
         return {**super().describe(), "reader_revision": self.reader and revision_of(locate(self.reader))}
 
-    def _show(self, stock: "StockVlm", footage: Footage, times: list[float]) -> Witness:
+    def _show(self, stock: StockVlm, footage: Footage, times: list[float]) -> Witness:
         from vqa.eval.systems.stock import load_reader, tell
 
         reader = load_reader(locate(self.reader), self._compute()) if self.reader else stock.decoder

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class HybridViewer:
-    video: "Video"
+    video: Video
     min_score: float
 
     def find(self, query: str) -> Found:
@@ -46,7 +46,7 @@ class Hybrid(Configured):
     motion: Literal["zeroed", "other", "reversed"] | None = None
 
     @cached_property
-    def _model(self) -> "Model":
+    def _model(self) -> Model:
         from vqa.api import load
         from vqa.eval.systems.controls import load_control
 

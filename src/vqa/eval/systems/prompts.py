@@ -18,7 +18,7 @@ class Prompt:
     max_tokens: int = 128
     is_done: Callable[[str], bool] = field(default=lambda written: False, repr=False)
 
-    def about(self, subject: str) -> "Prompt":
+    def about(self, subject: str) -> Prompt:
         return replace(self, text=self.text.format(subject), opening=self.opening.format(subject))
 
 

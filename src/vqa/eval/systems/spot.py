@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class SpotViewer:
-    video: "Video"
+    video: Video
     labels: list[str]
     min_score: float
 

@@ -44,10 +44,10 @@ class Vlm(Sampled):
         wording = replace(self.wording, timeline=replace(self.wording.timeline, max_tokens=self.tokens))
         return PromptedViewer(footage.info, self, wording, partial(self._show, stock, footage))
 
-    def _show(self, stock: "StockVlm", footage: Footage, times: list[float]) -> Witness:
+    def _show(self, stock: StockVlm, footage: Footage, times: list[float]) -> Witness:
         return stock.watch(footage, times)
 
-    def _compute(self) -> "Compute":
+    def _compute(self) -> Compute:
         from vqa.runtime.devices import pick
 
         return pick(self.device).in_floats()

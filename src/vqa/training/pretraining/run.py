@@ -98,7 +98,7 @@ def pretrain(
                 state,
                 lambda: max(len(trainer.losses) / most_steps, trainer.seconds / most_seconds),
             )
-        except (KeyboardInterrupt, Cancelled):
+        except KeyboardInterrupt, Cancelled:
             if trainer.losses:
                 trainer.save(state)
             raise
