@@ -11,7 +11,7 @@ from vqa.errors import InputError, ModelError
 from vqa.events.answers import TaughtInquiry
 from vqa.events.counting import count_reply
 from vqa.events.names import label_named
-from vqa.events.senses import Found, Senses, encoder_name
+from vqa.events.senses import Senses, encoder_name
 from vqa.events.spot import candidates, curve_of, tally
 from vqa.events.taught import FOUND, Events, Taught, load_events
 from vqa.events.wording import as_played
@@ -139,7 +139,7 @@ class Viewing:
             return curve_of(query, [e for e in self._candidates(self._taught, span) if e.text == label], span)
         return score(self._hybrid, self._features, self._features.windows(span), query, effort)
 
-    def _placed(self, found: list[Found]) -> list[Found]:
+    def _placed[Found: (Event, Moment)](self, found: list[Found]) -> list[Found]:
         return [self._senses.placed(each) for each in tracked(found, "Seeing where it happens")]
 
     def _fitting(self, events: Events) -> Taught:
