@@ -56,10 +56,13 @@ class _Matrix:
     """Weights of (outputs, inputs), with a scale per output."""
 
     def __init__(self, weight: torch.Tensor) -> None:
-        rotated = _rotate(weight, _ROTATION)
-        self._scales = _peaks(rotated).squeeze(-1) / _WEIGHT_LEVELS
+        levels, self._scales = torch.empty(weight.shape, dtype=torch.int8), torch.empty(len(weight))
+        # Float copies of whole matrices would leave gigabytes of holes in the heap.
+        for rows in (slice(first, first + _BLOCK) for first in range(0, len(weight), _BLOCK)):
+            rotated = _rotate(weight[rows], _ROTATION)
+            scales = _peaks(rotated) / _WEIGHT_LEVELS
+            levels[rows], self._scales[rows] = rotated.div_(scales).round_(), scales[:, 0]
         self._zeros = torch.zeros(len(weight), dtype=torch.long)
-        levels = rotated.div_(self._scales[:, None]).round_().to(torch.int8)
         self._packed = torch.ops.onednn.qlinear_prepack(levels, None)
 
     def times(self, rows: torch.Tensor) -> torch.Tensor:
