@@ -1,23 +1,21 @@
 """Score taught events and counts against the labels, each beside a guess that sees no pixels."""
 
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 
 import vqa
-from benchmarks.teaching.draws import Clips, draws
-from vqa.labels import LabelledVideo, read_labels
+from benchmarks.teaching.draws import Clips, Sets
+from vqa.labels import LabelledVideo
 from vqa.media import open_footage
 
 ADDRESS, IMPACT = 0, 5
 
 
-def golf(data: Path, split: str) -> None:
+def golf(sets: Sets) -> None:
     """An event is right if its best find is within GolfDB's tolerance. One that is not found is wrong."""
-    every = read_labels(data / "golf/train.jsonl")
-    whole = [(every, read_labels(data / "golf/test.jsonl"))] if split == "test" else []
-    for shown, judged in [*draws(data / "golf", split), *whole]:
+    whole = [(sets.train("golf"), sets.judged("golf"))] if sets.split == "test" else []
+    for shown, judged in [*sets.draws("golf"), *whole]:
         taught = vqa.teach(shown)
         found = [vqa.open(clip.video).spot(taught) for clip in judged]
         right = np.array(
@@ -35,9 +33,9 @@ def golf(data: Path, split: str) -> None:
         )
 
 
-def dark(data: Path, split: str) -> None:
+def dark(sets: Sets) -> None:
     """A clip is named by its best candidate, and found if that also reaches the default score."""
-    for shown, judged in draws(data / "dark", split):
+    for shown, judged in sets.draws("dark"):
         taught = vqa.teach(shown)
         named, found = [], []
         for clip in judged:
@@ -52,8 +50,8 @@ def dark(data: Path, split: str) -> None:
         )
 
 
-def repetitions(data: Path, split: str) -> None:
-    clips = read_labels(data / f"repetitions/{split}.jsonl")
+def repetitions(sets: Sets) -> None:
+    clips = sets.judged("repetitions")
     true = np.array([len(clip.events) for clip in clips])
     misses = np.abs([len(vqa.open(clip.video).count()) for clip in clips] - true)
     constant = max(range(true.max() + 1), key=lambda guess: np.mean(np.abs(true - guess) <= 1))
@@ -63,26 +61,19 @@ def repetitions(data: Path, split: str) -> None:
     )
 
 
-def asked(data: Path, split: str) -> None:
+def asked(sets: Sets) -> None:
     """Count through `ask`, which must first find the action by its name."""
-    clips = read_labels(data / f"repetitions/{split}.jsonl")
+    clips = sets.judged("repetitions")
     answers = [vqa.open(clip.video).ask(f"How many times does {clip.events[0].label}?") for clip in clips]
     near = [abs(len(a.evidence) - len(clip.events)) <= 1 for a, clip in zip(answers, clips, strict=True)]
     print(f"repetitions asked by name, on {len(clips)}: within one {np.mean(near):.1%} {_interval(near)}")
 
 
-def strangers(data: Path, split: str) -> None:
+def strangers(sets: Sets, name: str) -> None:
     """Count the clips of other actions in which something is wrongly spotted."""
-    clips = [clip for name in ("new-actions", "repetitions") for clip in _one_a_group(data / name, split)]
-    for name in ("golf", "dark"):
-        taught = vqa.teach(next(draws(data / name, split))[0])
-        fooled = Counter(clip.events[0].label for clip in clips if vqa.open(clip.video).spot(taught))
-        print(f"{name} events in {len(clips)} clips of other actions: {fooled.total()} {dict(fooled)}")
-
-
-def _one_a_group(folder: Path, split: str, most: int = 20) -> Clips:
-    clips = list({clip.group or clip.video: clip for clip in read_labels(folder / f"{split}.jsonl")}.values())
-    return clips[:: max(len(clips) // most, 1)][:most]
+    clips, taught = sets.judged("new-actions"), vqa.teach(next(sets.draws(name))[0])
+    fooled = Counter(clip.events[0].label for clip in clips if vqa.open(clip.video).spot(taught))
+    print(f"{name} events in {len(clips)} clips of other actions: {fooled.total()} {dict(fooled)}")
 
 
 def _best(clip: LabelledVideo, found: list[vqa.Event]) -> np.ndarray:

@@ -6,35 +6,42 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.teaching.draws import draws
+import vqa
+from benchmarks.teaching.draws import Sets
 from vqa.labels import LabelledEvent, LabelledVideo, read_labels, write_labels
 from vqa.media import open_footage
 from vqa.media.write import write_video
 
-FPS, SIZE, SECONDS = 30, (1280, 720), 120
+FPS, SIZE, SECONDS = 30, (640, 360), 60
 PIECE = 6.0  # Seconds, at most, of each clip between two events.
 NEAR = 0.1  # Seconds within which a point is found.
 
 
-def speed(data: Path, split: str, name: str, scratch: Path) -> None:
-    shown, judged = next(draws(data / name, split))
-    labels, events, video = (scratch / f"{name}{end}" for end in (".jsonl", ".events", f"-{split}.mp4"))
+def teaching(sets: Sets, name: str, scratch: Path) -> None:
+    shown, _ = next(sets.draws(name))
+    labels, events = scratch / f"{name}.jsonl", scratch / f"{name}.events"
     write_labels(shown, labels)
+    took, _ = _timed("teach", labels, "-o", events)
+    print(f"{name}: taught from {len(shown)} clips in {took}, {events.stat().st_size / 1e3:.0f} kB")
+
+
+def spotting(sets: Sets, name: str, scratch: Path) -> None:
+    shown, judged = next(sets.draws(name))
+    events, video = scratch / f"{name}.events", scratch / f"{name}-{sets.split}.mp4"
+    if not events.exists():
+        vqa.teach(shown, events)
     if not video.with_suffix(".jsonl").exists():
-        splice(judged, read_labels(data / f"new-actions/{split}.jsonl"), video)
-    seconds, _ = _timed("teach", labels, "-o", events)
-    print(f"{name}: taught from {len(shown)} clips in {seconds:.1f} s, {events.stat().st_size / 1e3:.0f} kB")
-    seconds, printed = _timed("spot", video, "--events", events, "--json")
+        splice(judged, sets.judged("new-actions"), video)
+    took, printed = _timed("spot", video, "--events", events, "--json")
     [truth], found = read_labels(video.with_suffix(".jsonl")), json.loads(printed)["events"]
     hits = np.array([[_hit(true, event) for event in found] for true in truth.events], bool)
     print(
-        f"{name}: spotted {open_footage(video).info.duration:.0f} s in {seconds:.1f} s;"
+        f"{name}: spotted {open_footage(video).info.duration:.0f} s in {took};"
         f" {hits.any(axis=1).sum()} of {len(truth.events)} events found,"
         f" {(~hits.any(axis=0)).sum()} other finds"
     )
@@ -67,9 +74,12 @@ def _hit(true: LabelledEvent, found: dict) -> bool:
     return found["text"] == true.label and true.start - NEAR <= middle <= true.end + NEAR
 
 
-def _timed(*arguments: object) -> tuple[float, str]:
+def _timed(*arguments: object) -> tuple[str, str]:
+    """Return how long the command took, and what it printed."""
     with tempfile.TemporaryDirectory() as cache:
-        began = time.perf_counter()
+        began = os.times()
         command = [sys.executable, "-m", "vqa", *map(str, arguments)]
         printed = subprocess.check_output(command, env=os.environ | {"VQA_CACHE_DIR": cache}, text=True)
-        return time.perf_counter() - began, printed
+        ended = os.times()
+    cpu = ended.children_user + ended.children_system - began.children_user - began.children_system
+    return f"{ended.elapsed - began.elapsed:.1f} s ({cpu:.1f} CPU s)", printed

@@ -40,7 +40,8 @@ def test_ask_gives_the_count_with_each_repetition_as_evidence():
 
 def test_real_push_ups_are_counted(shared):
     clips = read_labels(shared / "data/repetitions/train.jsonl")
-    clip = next(clip for clip in clips if "Pushups" in clip.name and len(clip.events) == 4)
+    sets = [clip for clip in clips if "Pushups" in clip.name and len(clip.events) >= 3]
+    clip = min(sets, key=lambda clip: clip.events[-1].end)
     answer = vqa.open(clip.video).ask("How many push-ups?")
     for span, true in zip(answer.evidence, clip.events, strict=True):
         assert true.start < span.middle < true.end

@@ -21,6 +21,13 @@ def test_a_place_has_the_direction_and_the_lane_of_the_motion(way):
     assert place_of(view, FeatureStore(), vqa.Span(0, 0.8)) is None
 
 
+def test_an_instant_of_slow_motion_has_its_direction():
+    frames = drill(61, [(0, "slide")], size=(120, 480))
+    view = View(open_footage(frames, times_of(frames)))
+    ways = [place_of(view, FeatureStore(), vqa.Span(time, time)).direction for time in (0.3, 1.7)]
+    assert ways == ["right", "left"]
+
+
 def test_a_region_sees_only_its_part_and_answers_in_the_whole_pictures_pixels():
     left, right = (drill(130, [(5 + 24 * n, "bob") for n in range(count)]) for count in (5, 3))
     frames = np.concatenate([left, right], axis=2)
@@ -50,3 +57,11 @@ def test_a_bad_region_or_rate_is_refused(options, cause):
     frames = drill(5, [])
     with pytest.raises(vqa.InputError, match=cause):
         vqa.open(frames, times_of(frames), **options)
+
+
+def test_a_place_is_cached_with_the_videos_other_features(monkeypatch, tmp_path):
+    monkeypatch.setenv("VQA_CACHE_DIR", str(tmp_path))
+    view, store = View(open_footage(*passes(2, [(0, 2, "left")]))), FeatureStore()
+    vqa.load().hybrid.features(view).windows(vqa.Span(0, 2))
+    place_of(view, store, vqa.Span(0, 2))
+    assert store.usage().videos == 1

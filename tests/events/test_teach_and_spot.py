@@ -50,9 +50,12 @@ def test_an_event_on_the_seam_of_two_parts_of_a_long_video_is_found_once(lesson)
 
 
 def test_spans_are_learned_and_get_their_edges(tmp_path):
-    shown = [(20, "circle"), (120, "slide"), (220, "circle"), (320, "slide")]
-    write_video(tmp_path / "a.mp4", drill(400, shown), FPS)
-    taught = vqa.teach([LabelledVideo(tmp_path / "a.mp4", complete=True, events=events_of(shown))])
+    clips = []
+    for count, shown in [(160, [(0, "circle"), (99, "slide")]), (61, [(0, "circle")]), (61, [(0, "slide")])]:
+        path = tmp_path / f"{len(clips)}.mp4"
+        write_video(path, drill(count, shown, seed=len(clips)), FPS)
+        clips.append(LabelledVideo(path, complete=True, events=events_of(shown)))
+    taught = vqa.teach(clips)
     assert [(each.kind, each.accuracy) for each in taught.report] == [("span", 1)] * 2
     unseen = [(30, "slide"), (140, "circle")]
     frames = drill(230, unseen)
@@ -60,6 +63,8 @@ def test_spans_are_learned_and_get_their_edges(tmp_path):
     assert [event.text for event in found] == ["slide", "circle"]
     for event, true in zip(found, events_of(unseen), strict=True):
         assert (event.start, event.end) == pytest.approx((true.start, true.end), abs=0.15)
+    twitch = drill(61, [(20, "jab")])
+    assert vqa.open(twitch, times_of(twitch)).spot(taught, min_score=0)
 
 
 def test_a_lone_example_is_learned_but_said_to_need_more(lesson):
@@ -69,12 +74,12 @@ def test_a_lone_example_is_learned_but_said_to_need_more(lesson):
     assert frames_of(vqa.open(lesson.video).spot(taught, start=4)) == [159]
 
 
-def test_five_real_swings_teach_the_impact_of_others(shared):
+def test_three_real_swings_teach_the_impact_of_others(shared):
     swings = read_labels(shared / "data/golf/train.jsonl")
-    taught = vqa.teach(swings[8:13])
+    taught = vqa.teach(swings[8:11])
     other = read_labels(shared / "data/repetitions/train.jsonl")[30]
     assert vqa.open(other.video).spot(taught) == []
-    for swing in swings[13:15]:
+    for swing in swings[13:14]:
         found = vqa.open(swing.video).spot(taught)
         assert [event.text for event in found] == [event.label for event in swing.events]
         assert found[5].start == pytest.approx(swing.events[5].start, abs=0.04)

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from vqa.events.looks import Looks, class_scores
+from vqa.events.pace import pace
 from vqa.events.senses import Senses
 from vqa.events.taught import FOUND, Activity, Taught
 from vqa.features.flow import Flow
@@ -38,13 +39,9 @@ def spot_activities(taught: Taught, senses: Senses, span: Span) -> list[Event]:
         if not windows:
             return {}
         seen = looks.distinct(senses.closeups.vectors(windows))
-        return dict(
-            zip(
-                windows,
-                class_scores(seen, taught.arrays["activity weights"], examples, FAMILIAR),
-                strict=True,
-            )
-        )
+        paces = np.stack([pace(flow, window) for window in windows])
+        scores = class_scores(seen, paces, taught.arrays["activity weights"], examples, FAMILIAR)
+        return dict(zip(windows, scores, strict=True))
 
     everywhere = any(activity.still for activity in settings.activities)
     bursts = [
@@ -71,9 +68,10 @@ def spot_activities(taught: Taught, senses: Senses, span: Span) -> list[Event]:
 
 
 def _bursts(shot: Shot, window: float, everywhere: bool) -> list[Span]:
-    bursts = [burst for burst in shot.movements(REST) if burst.duration >= SHORTEST]
-    whole = everywhere or (bursts and shot.span.duration <= ONE_WINDOW * window)
-    return [shot.span] if whole else bursts
+    # In poor light only a few steps of an action stand out from the noise.
+    if everywhere or (shot.moving.any() and shot.span.duration <= ONE_WINDOW * window):
+        return [shot.span]
+    return [burst for burst in shot.movements(REST) if burst.duration >= SHORTEST]
 
 
 def _runs(burst: Span, scores: dict[Span, np.ndarray], flow: Flow) -> Iterator[tuple[int, Span, float]]:

@@ -13,6 +13,8 @@ from vqa.encoders.protocol import Floats
 
 BACKGROUND = Path(__file__).parent / "background.safetensors"
 PENALTY = 0.3
+PACE_SHARE = 0.5  # The pace's say beside the look's; chosen on ARID training clips.
+LEAST_SPREAD = 0.1  # Of a measure of pace: examples that happen to agree in one must not make it decisive.
 NEAREST = 2  # Examples whose likeness is averaged.
 SOFTNESS = 0.05  # Likeness that multiplies the odds by e.
 MARGIN_ODDS = 8.0  # Log odds for a whole class's lead over the next.
@@ -40,16 +42,20 @@ def familiar(looks: Floats, examples: Floats, bar: float) -> Floats:
     return expit((likeness - bar) / SOFTNESS)
 
 
-def fit_classes(looks: Floats, targets: np.ndarray) -> Floats:
-    """Return (width + 1, classes), the last row being the bias. Every class weighs the same."""
+def fit_classes(looks: Floats, paces: Floats, targets: np.ndarray) -> Floats:
+    """Return (width + measures + 1, classes), the last row being the bias. Every class weighs the same."""
+    spreads = np.maximum(paces.std(axis=0), LEAST_SPREAD)
+    scale = np.concatenate([np.ones(looks.shape[1]), np.sqrt(PACE_SHARE / len(spreads)) / spreads])
     importance = (targets / targets.sum(axis=0).clip(1)).max(axis=1)
-    ridge = Ridge(PENALTY).fit(looks, targets, importance / importance.mean())
-    return np.vstack([ridge.coef_.T, ridge.intercept_]).astype(np.float32)
+    ridge = Ridge(PENALTY).fit(np.hstack([looks, paces]) * scale, targets, importance / importance.mean())
+    return np.vstack([(ridge.coef_ * scale).T, ridge.intercept_]).astype(np.float32)
 
 
-def class_scores(looks: Floats, weights: Floats, examples: Sequence[Floats], bar: float) -> Floats:
+def class_scores(
+    looks: Floats, paces: Floats, weights: Floats, examples: Sequence[Floats], bar: float
+) -> Floats:
     """Return (looks, labels) from 0 to 1. The weights' last class is "none of them"."""
-    votes = looks @ weights[:-1] + weights[-1]
+    votes = np.hstack([looks, paces]) @ weights[:-1] + weights[-1]
     runner_up, best = np.sort(votes, axis=1)[:, -2:].T[..., None]
     lead = expit(MARGIN_ODDS * (votes - np.where(votes == best, runner_up, best)))[:, :-1]
     chances = np.stack(

@@ -11,6 +11,7 @@ import safetensors.numpy
 from pydantic import BaseModel, Field, ValidationError
 
 from vqa.errors import ModelError
+from vqa.events.pace import MEASURES
 from vqa.events.timing import OFFSETS, WIDTH
 from vqa.runtime.files import write_atomically
 
@@ -141,7 +142,7 @@ def _is_whole(taught: Taught) -> bool:
         brief = sum(len(pattern.labels) for pattern in patterns)
         needed |= {"timing mean": (2, WIDTH), "timing weights": (2, len(OFFSETS) * WIDTH, brief)}
     if activities:
-        needed["activity weights"] = (looks[0][1] + 1, len(activities) + 1)
+        needed["activity weights"] = (looks[0][1] + MEASURES + 1, len(activities) + 1)
     return (
         needed.items() <= shapes.items()
         and all(np.isfinite(array).all() for array in taught.arrays.values())

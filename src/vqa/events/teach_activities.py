@@ -11,6 +11,7 @@ from vqa.encoders.protocol import Floats
 from vqa.events.activities import FAMILIAR, tiles
 from vqa.events.examples import TOUCHING, Example, clipped
 from vqa.events.looks import Looks, class_scores, fit_classes
+from vqa.events.pace import pace
 from vqa.events.taught import FOUND, Activity, Learned
 from vqa.hybrid import spread
 from vqa.results import Span
@@ -54,14 +55,16 @@ def teach_activities(examples: Sequence[Example], labels: list[str], rate: float
     seen = looks.distinct(
         [s.example.senses.closeups.vectors([s.window])[0] for s in tracked(samples, "Encoding examples")]
     )
+    paces = np.stack([pace(sample.example.senses.flow(rate), sample.window) for sample in samples])
     classes = np.array([sample.label for sample in samples])
     folds = np.array([sample.example.fold for sample in samples])
     held_out = np.full((len(samples), len(labels)), np.nan)
     for fold in np.unique(folds):
-        if (classes[folds != fold] < len(labels)).any():
-            weights, own = _fit(seen[folds != fold], classes[folds != fold], len(labels))
-            held_out[folds == fold] = class_scores(seen[folds == fold], weights, own, FAMILIAR)
-    weights, own = _fit(seen, classes, len(labels))
+        shown, held = folds != fold, folds == fold
+        if (classes[shown] < len(labels)).any():
+            weights, own = _fit(seen[shown], paces[shown], classes[shown], len(labels))
+            held_out[held] = class_scores(seen[held], paces[held], weights, own, FAMILIAR)
+    weights, own = _fit(seen, paces, classes, len(labels))
     arrays = {f"activity {number}": vectors.astype(np.float16) for number, vectors in enumerate(own)}
     activities = [_activity(examples, label, rate) for label in labels]
     return Activities(
@@ -69,8 +72,9 @@ def teach_activities(examples: Sequence[Example], labels: list[str], rate: float
     )
 
 
-def _fit(seen: Floats, classes: np.ndarray, count: int) -> tuple[Floats, list[Floats]]:
-    return fit_classes(seen, np.eye(count + 1)[classes]), [seen[classes == number] for number in range(count)]
+def _fit(seen: Floats, paces: Floats, classes: np.ndarray, count: int) -> tuple[Floats, list[Floats]]:
+    weights = fit_classes(seen, paces, np.eye(count + 1)[classes])
+    return weights, [seen[classes == number] for number in range(count)]
 
 
 def _runs(example: Example, label: str) -> list[Span]:

@@ -14,10 +14,11 @@ from vqa.media.footage import usual_step
 from vqa.media.view import View
 from vqa.results import Box, Place, Span
 
-VERSION = 2  # Raise it with any change to what is computed here.
+VERSION = 3  # Raise it with any change to what is computed here.
 STEP = 1 / 12  # Seconds between the two frames of a look: any longer, and flow loses a sprinter.
 MOST_LOOKS = 24  # However long the span is.
-LEAST_SECONDS = 0.5  # An instant heads wherever its speed would take it in this time.
+LEAST_SECONDS = 0.5  # A short span heads wherever its speed would take it in this time,
+INSTANT_SECONDS = 2.0  # and an instant in this: a limb's way counts, though the body stays.
 STRAY = 0.02  # Share of the motion that the box may leave out on each side.
 PANNING = 0.5  # Pixels in a step: the camera moves, so the background changes too.
 WHOLE = 0.75  # Share of the width and the height from which a box is the whole picture.
@@ -70,7 +71,9 @@ def _measure(view: View, span: Span) -> np.ndarray:
             heat += changed_pixels(before.pixels, after.pixels) * weight
     if not heat.any():
         return np.zeros(0)
-    movement = Movement.of(np.array(rows), max(span.duration, LEAST_SECONDS))
+    movement = Movement.of(
+        np.array(rows), max(span.duration, LEAST_SECONDS) if span.duration else INSTANT_SECONDS
+    )
     direction = None if movement.two_way else movement.direction
     return np.array([*extent(heat, STRAY), (*DIRECTIONS, None).index(direction)])
 

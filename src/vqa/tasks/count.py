@@ -17,10 +17,10 @@ CORE, CONTEXT = 8.0, 4.0  # Seconds that share one tempo, and seconds on each si
 # and (squared) at the best shorter period.
 BANDS = {0.25: (-5.55, 6.16, -2.78), 1.0: (9.52, -6.5, -2.97)}
 PRIOR = (-0.37, -1.95)  # Of the period's logarithm, and of its square.
-CLEAR = 0.3  # Regularity that half the repeated actions among those clips reach, and few single ones.
+CLEAR = 0.3  # Regularity that a single action seldom reaches.
 # A fainter rhythm is weighed by its self-similarity after one period and after half of one, and by its
 # steadiness: the ratio of its slow seconds to its fast ones. Fitted against single swings, dives and sits.
-FAINT, FAINTEST = (17.7, 11.3, 3.5), -0.63  # 95% of the repeated actions pass.
+FAINT, FAINTEST = (17.7, 11.3, 3.5), -0.63  # Lenient: the question presumes repetitions.
 UNSTEADY = 0.1  # Below it the movement comes in separate bursts.
 PAUSE = 0.4  # Seconds: a shorter stop is only a turning point.
 

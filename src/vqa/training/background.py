@@ -9,15 +9,13 @@ import sys
 import numpy as np
 import safetensors.numpy
 
-from vqa.adapters.config import find_adapter, read_config
+from vqa.api import load
 from vqa.events.looks import BACKGROUND
 from vqa.events.senses import Senses, encoder_name
-from vqa.hybrid import Hybrid
 from vqa.labels import read_labels
 from vqa.media import open_footage
 from vqa.media.view import View
 from vqa.results import Span
-from vqa.runtime.devices import pick
 from vqa.runtime.files import write_atomically
 
 SECONDS = 2.0
@@ -26,8 +24,7 @@ FLOOR = 0.33  # Share of the largest variance, below which a direction is left n
 
 
 def main(sources: list[str]) -> None:
-    folder = find_adapter(None)
-    hybrid = Hybrid(read_config(folder), folder, pick(None))
+    hybrid = load().hybrid
     vectors = []
     for path, _, stride in (source.rpartition(":") for source in sources):
         for labelled in read_labels(path)[:: int(stride)]:
