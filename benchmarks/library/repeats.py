@@ -1,4 +1,4 @@
-"""Compute each distinct input once, so that a repeated reel costs only its first showing. Never timed."""
+"""Compute each distinct input once, so that a repeated reel costs only its first showing."""
 
 import hashlib
 import shelve
@@ -42,11 +42,9 @@ def repeats_for_free(hybrid: Hybrid, shelf: Path) -> Iterator[None]:
 
         once(hybrid.tower, "encode")
         once(hybrid.motion, "encode")
-        once(language, "odds_of_yes")
         once(language, "states_after", torch.stack)
         once(language, "log_normalizers", torch.stack)
         patches.enter_context(patch.object(track, "_measure_step", measure_once))
-        patches.enter_context(patch("vqa.language.model.PREFIX_TOKENS", 30_000))
         yield
 
 
