@@ -1,27 +1,16 @@
 """`vqa index`, `search`, `cache forget`, and `summarize` on several files."""
 
 import json
-import sys
 
 import pytest
-
-from vqa.cli.main import main
 
 QUERY = "a square slides left"
 
 
-@pytest.fixture
-def run(monkeypatch, capsys, model, folder):
+@pytest.fixture(autouse=True)
+def beside_the_folder(monkeypatch, model, folder):
     monkeypatch.setattr("vqa.api.load", lambda *_: model)
     monkeypatch.chdir(folder.parent)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["vqa", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        return stopped.value.code or 0, *capsys.readouterr()
-
-    return run
 
 
 def test_index_search_and_forget(run):

@@ -35,7 +35,7 @@ def test_it_estimates_first_lists_the_unreadable_and_then_skips_what_is_done(lib
     first = library.index(on_estimate=lambda estimate: estimates.append((estimate, FeatureStore().usage())))
     ((estimate, usage),) = estimates
     assert (estimate.videos, estimate.footage_seconds, usage.indexed_bytes) == (4, pytest.approx(12), 0)
-    assert len(first.encoded) == 3 and "not a video" in reasons(first)["broken.mp4"]
+    assert len(first.encoded) == 3 and reasons(first)["broken.mp4"].startswith("it is not a video")
     again = library.index()
     assert (again.encoded, again.unchanged, again.gaps) == ([], first.encoded, first.gaps)
 

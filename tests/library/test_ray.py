@@ -38,7 +38,8 @@ def cluster(tmp_path_factory):
         own = {"VQA_CACHE_DIR": str(tmp_path_factory.mktemp("workers"))}
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         with subprocess.Popen([sys.executable, "-c", _START], env=os.environ | own, **pipes) as head:
-            address = next(line.split()[1] for line in head.stdout if line.startswith("address"))
+            address = next((line.split()[1] for line in head.stdout if line.startswith("address")), None)
+            assert address, "Ray did not start: on an overloaded machine its agents miss their deadline"
             yield address, psutil.Process(head.pid), Path(own["VQA_CACHE_DIR"])
 
 

@@ -1,9 +1,11 @@
-"""vqa eval"""
+"""`vqa eval`: score systems against labels."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from vqa.cli.folders import RayAddress
 
 
 def _split(values: list[str] | None) -> list[str]:
@@ -45,9 +47,7 @@ def command(
         int | None, typer.Option(help="Score a seeded sample of this many videos a file.")
     ] = None,
     seed: Annotated[int, typer.Option(help="Seed of the sample, the intervals and the suite.")] = 0,
-    ray: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Spread the videos over this Ray cluster.")
-    ] = None,
+    ray: RayAddress = None,
 ) -> None:
     """Score systems against labelled videos, with intervals and a report."""
     from rich.console import Console

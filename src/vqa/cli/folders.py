@@ -22,6 +22,9 @@ NamePattern = Annotated[
     str | None,
     typer.Option(metavar="PATTERN", help="How file names give the recording time, such as %Y%m%d_%H%M%S."),
 ]
+RayAddress = Annotated[
+    str | None, typer.Option("--ray", metavar="ADDRESS", help="Spread the videos over this Ray cluster.")
+]
 
 
 def print_gaps(heading: str, gaps: Sequence[Gap], most: int | None = None) -> None:

@@ -6,7 +6,7 @@ import typer
 
 import vqa
 from vqa.cli import options
-from vqa.cli.folders import Folder, NamePattern, print_gaps
+from vqa.cli.folders import Folder, NamePattern, RayAddress, print_gaps
 from vqa.export import json_text
 
 if TYPE_CHECKING:
@@ -17,9 +17,7 @@ def command(
     folder: Folder,
     name_pattern: NamePattern = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what it would take.")] = False,
-    ray: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Spread the videos over this Ray cluster.")
-    ] = None,
+    ray: RayAddress = None,
     as_json: options.AsJson = False,
     adapter: options.AdapterName = None,
     device: options.Device = None,

@@ -32,9 +32,7 @@ def command(
         str | None, typer.Option(metavar="WHEN", help="Only up to then. A day is included whole.")
     ] = None,
     name_pattern: NamePattern = None,
-    min_score: Annotated[
-        float | None, typer.Option(min=0, max=1, help="0 lists every candidate.", show_default="calibrated")
-    ] = None,
+    min_score: options.MinScore = None,
     top: Annotated[
         int | None, typer.Option(min=1, help="Stop at so many moments.", show_default="all")
     ] = None,

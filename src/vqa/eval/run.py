@@ -3,8 +3,8 @@
 import gc
 import json
 import platform
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, replace
 from functools import partial
 from importlib.metadata import version
@@ -12,9 +12,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
-from vqa.errors import InputError, OutputError
+from vqa.errors import InputError
 from vqa.eval import meaning
 from vqa.eval.case import Replies
 from vqa.eval.compare import compare
@@ -33,7 +31,7 @@ from vqa.eval.system import System
 from vqa.eval.tasks import TASKS, pick_tasks
 from vqa.labels import LabelledVideo, read_labels
 from vqa.runtime.cluster import connected
-from vqa.runtime.files import write_atomically
+from vqa.runtime.files import sole_writer, write_atomically
 
 File = str | PathLike[str]
 
@@ -74,7 +72,8 @@ def evaluate(
         raise InputError("Ray's workers make their own systems, so name each one, as in module:factory")
     waiting = [_made(spec) for spec in specs]
 
-    with _locked(output), connected(ray) if ray else nullcontext() as cluster:
+    lock = sole_writer(output / ".lock", f"another evaluation is writing to {output}")
+    with lock, connected(ray) if ray else nullcontext() as cluster:
         remotes = [Remote(cluster, partial(_made, spec)) if cluster else None for spec in specs]
         if suite is not None:
             listed = with_suite(suite, listed, output / "suite", seed)
@@ -128,22 +127,6 @@ def _made(system: str | System) -> System:
     from vqa.eval.systems import make_system  # Scoring saved predictions needs none of their imports.
 
     return make_system(system)
-
-
-@contextmanager
-def _locked(output: Path) -> Iterator[None]:
-    lock = FileLock(output / ".lock", blocking=False)
-    try:
-        output.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout as error:
-        raise OutputError(f"another evaluation is writing to {output}") from error
-    except OSError as error:
-        raise OutputError(f"cannot write to the folder {output}: {error.strerror}") from error
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _imported(file: Path, listed: Mapping[str, list[LabelledVideo]], sets: list[LabelSet]) -> Imported:

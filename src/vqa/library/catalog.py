@@ -4,18 +4,17 @@ import hashlib
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
-from vqa.errors import InputError, OutputError
+from vqa.errors import InputError
 from vqa.library.recording import Recorded
 from vqa.library.results import Gap
 from vqa.results import Span
-from vqa.runtime.files import replacing
+from vqa.runtime.files import replacing, sole_writer
 from vqa.runtime.folders import cache_dir
 
 VERSION = 1
@@ -80,24 +79,9 @@ class Catalog:
     def exists(self) -> bool:
         return os.path.isfile(self._path)  # noqa: PTH113, as Path's raises where the cache cannot be read
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Be the only writer."""
-        lock = FileLock(self._path.with_suffix(".lock"), blocking=False)
-        try:
-            lock.acquire()
-        except Timeout as error:
-            raise OutputError(
-                f"{self.root} is being indexed by another run; wait for it, or stop it"
-            ) from error
-        except OSError as error:
-            raise OutputError(
-                f"cannot write to {_home()}: {error.strerror}; VQA_CACHE_DIR moves it"
-            ) from error
-        try:
-            yield
-        finally:
-            lock.release()
+    def locked(self) -> AbstractContextManager[None]:
+        busy = f"{self.root} is being indexed by another run; wait for it, or stop it"
+        return sole_writer(self._path.with_suffix(".lock"), busy, "VQA_CACHE_DIR moves it")
 
     def create(self) -> None:
         if not self.exists():
@@ -176,7 +160,7 @@ def _opened(path: Path) -> Iterator[sqlite3.Connection]:
     """Yield one transaction."""
     try:
         with (
-            closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", _BUSY_SECONDS, uri=True)) as database,
+            closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", timeout=_BUSY_SECONDS, uri=True)) as database,
             database,
         ):
             if database.execute("PRAGMA user_version").fetchone()[0] > VERSION:

@@ -14,9 +14,9 @@ from vqa.runtime.folders import cache_dir
 from vqa.runtime.progress import tracked
 
 # For a second of still footage and of busy footage; docs/library.md has the measurements.
-CORE_SECONDS = (0.2, 3.4)
-GPU_SECONDS = (0.03, 0.1)  # One worker, which waits for its decoder.
-BYTES = (2_000, 70_000)
+CORE_SECONDS = (0.27, 3.5)
+GPU_SECONDS = (0.03, 0.1)  # A guess, not measured: one worker, which waits for its decoder.
+BYTES = (4_500, 64_000)
 USEFUL_CORES = 8  # One keyframe at a time keeps no more busy.
 # Headers lie, so a length counts only if the file's size makes it possible.
 _LEAST_BYTES_A_SECOND = 200

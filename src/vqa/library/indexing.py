@@ -100,6 +100,7 @@ class Indexing:
         """Record what became of a file, and say whether it was encoded."""
         if isinstance(outcome, VideoError | WorkerLost):
             cause = str(outcome).replace(str(self._catalog.root / path), path.name)
+            cause = cause.replace(path.name, "it")  # Every list shows the name beside it.
             self._catalog.put({path: Record(self._waiting[path], error=cause)})
             return False
         if isinstance(outcome, VqaError):

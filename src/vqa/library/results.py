@@ -47,7 +47,7 @@ class Search:
         period = " ".join(f"{word} {time:%Y-%m-%d %H:%M:%S %z}" for word, time in bounds.items() if time)
         limits = {
             f"Only footage recorded {period} was searched.": period,
-            f"The search stopped at {self.top} moments; there may be more.": self.top,
+            f"The search stopped at the first {self.top}; there may be more.": self.top,
             f"All {self.keyframes} keyframes were ranked, and the likeliest {self.judged} judged closely; "
             "an exhaustive search may find more.": self.judged < self.keyframes,
         }

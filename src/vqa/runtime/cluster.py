@@ -1,5 +1,6 @@
 """Run one function over many items on a Ray cluster."""
 
+import logging
 import os
 import pickle
 import socket
@@ -12,6 +13,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from vqa.errors import InputError, VqaError, VqaWarning
+from vqa.runtime.hub import first_line
 
 CORES = 2  # A worker's share: with its 4 GB of weights, what a usual machine has for two cores.
 GPU_SHARE = 0.25  # Decoding is slower than a GPU, so several workers feed one.
@@ -69,11 +71,17 @@ class Cluster:
         errors = self._ray.exceptions
         try:
             outcome, warned = self._ray.get(task)
-        except errors.WorkerCrashedError, errors.NodeDiedError, errors.OutOfMemoryError:
+        except (
+            errors.WorkerCrashedError,
+            errors.NodeDiedError,
+            errors.LocalRayletDiedError,
+            errors.ObjectLostError,
+            errors.OutOfMemoryError,
+        ):
             return WorkerLost(f"its Ray worker died {RETRIES + 1} times; is it short of memory?")
         except errors.RaySystemError as error:
             raise InputError(
-                f"the Ray cluster failed ({str(error).splitlines()[0]}); has it this motion-vqa installed?"
+                f"the Ray cluster failed ({first_line(error)}); has it this motion-vqa installed?"
             ) from error
         for warning in warned:
             warnings.warn(warning, stacklevel=1)
@@ -93,9 +101,9 @@ def connected(address: str, gpus: bool | None = None) -> Iterator[Cluster]:
         return
     try:
         _check_listening(address)
-        ray.init(address, logging_level="error", log_to_driver=False)
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (OSError, ValueError, RuntimeError) as error:
-        cause = getattr(error, "strerror", None) or str(error).strip().splitlines()[0]
+        cause = getattr(error, "strerror", None) or first_line(error)
         raise InputError(f"cannot join a Ray cluster at {address}: {cause}") from error
     try:
         yield Cluster(ray, gpus)

@@ -46,6 +46,26 @@ def check_writable(path: Path) -> None:
         raise _refusal(path, error) from error
 
 
+@contextmanager
+def sole_writer(lock_file: Path, busy: str, advice: str = "") -> Iterator[None]:
+    """Hold a lock that ends with the process, or refuse at once with the message `busy`."""
+    from filelock import FileLock, Timeout  # Too slow an import for `vqa --help`.
+
+    lock = FileLock(lock_file, blocking=False)
+    try:
+        lock_file.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout as error:
+        raise OutputError(busy) from error
+    except OSError as error:
+        cause = "; ".join(filter(None, [error.strerror, advice]))
+        raise OutputError(f"cannot write to the folder {lock_file.parent}: {cause}") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 def _prepared(path: Path) -> Path:
     """Return the file that `path` leads to through any links, with its folder made."""
     try:

@@ -52,11 +52,11 @@ class FolderSearch:
                 search = gr.Button(
                     "Search", variant="primary", scale=0, min_width=76, elem_id="folder-button"
                 )
-                stop = gr.Button("Stop", scale=0, min_width=60)
             with gr.Row():
                 since = _box("Since", "Since 2025-03-01 18:30", "folder-since")
                 until = _box("Until", "Until 2025-03-02", "folder-until")
                 every = gr.Checkbox(label=f"Go on past {TOP} moments", container=False)
+                stop = gr.Button("Stop", scale=0, min_width=76, size="md")
             results = gr.HTML(elem_id="folder", apply_default_css=False)
         private: dict[str, Any] = {
             "api_visibility": "private",
