@@ -123,3 +123,8 @@ class LabelledVideo(_Record):
     def is_reviewed(self, span: Span) -> bool:
         """Say whether every event around `span` is labelled, so that no label means nothing happened."""
         return self.complete or any(known.start <= span.middle <= known.end for known in self.reviewed)
+
+    @property
+    def scene(self) -> str:
+        """What keeps videos on one side of a split: their group, or else the file itself."""
+        return self.group or str(self.video)

@@ -73,8 +73,8 @@ def fit_projector(hybrid: Hybrid, samples: Sequence[Sample], rng: Random) -> Non
     # A few clips would only spoil a sense of pace that was learned from many.
     keeps_time = bool(projector.time.weight.any())
 
-    fold_of = {group: rng.randrange(FOLDS) for group in sorted({sample.group for sample in samples})}
-    folds = torch.tensor([fold_of[sample.group] for sample, _ in seen])
+    fold_of = {group: rng.randrange(FOLDS) for group in sorted({sample.source.scene for sample in samples})}
+    folds = torch.tensor([fold_of[sample.source.scene] for sample, _ in seen])
     withheld_in = torch.tensor([*(-1 if is_everyday(a) else rng.randrange(FOLDS) for a in actions), -1])
     for fold in tracked(range(FOLDS), "Fitting the projector"):
         others = (folds != fold)[:, None]

@@ -52,14 +52,6 @@ class Sample:
     def descriptions(self) -> list[str]:
         return [self.label] if self.label else self.source.captions
 
-    @property
-    def group(self) -> str:
-        return group_of(self.source)
-
-
-def group_of(video: LabelledVideo) -> str:
-    return video.group or str(video.video)
-
 
 def add_keyframes(hybrid: Hybrid, samples: Sequence[Sample]) -> None:
     """Only the samples that are shown need theirs, which cost more than their motion."""

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from random import Random
 
 from vqa.labels import LabelledVideo
-from vqa.training.samples import group_of
 from vqa.training.start import LEAST_EXAMPLES
 
 
@@ -18,7 +17,7 @@ def split_by_group(
     """
     groups: dict[str, Counter[str]] = {}
     for video in videos:
-        groups.setdefault(group_of(video), Counter()).update(event.label for event in video.events)
+        groups.setdefault(video.scene, Counter()).update(event.label for event in video.events)
     left = Counter(event.label for video in videos for event in video.events)
     learnable = {label for label, count in left.items() if count >= LEAST_EXAMPLES}
     wanted = min(max(round(share * len(groups)), share > 0), len(groups) - 1)
@@ -30,4 +29,4 @@ def split_by_group(
         ):
             held.add(group)
             left.subtract(labels)
-    return [v for v in videos if group_of(v) not in held], [v for v in videos if group_of(v) in held]
+    return [v for v in videos if v.scene not in held], [v for v in videos if v.scene in held]

@@ -10,7 +10,7 @@ from vqa.encoders.protocol import Encoded
 from vqa.encoders.sampling import Sampling
 from vqa.errors import InputError
 from vqa.eval.systems import make_system
-from vqa.features.controls import CONTROLS
+from vqa.eval.systems.spoiled import CONTROLS
 from vqa.features.store import FeatureStore
 from vqa.features.video import VideoFeatures
 from vqa.media import open_footage

@@ -84,7 +84,7 @@ def _order_pairs(videos: Sequence[LabelledVideo], random: Random) -> Iterator[_P
         if not rivals:
             return
         # In one scene, appearance helps least.
-        other = next((rival for rival in rivals if rival.scene == one.scene), rivals[0])
+        other = next((rival for rival in rivals if rival.labels.scene == one.labels.scene), rivals[0])
         unused.remove(other)
         question, answer = random.choice(wording.ORDER)
         edits = {

@@ -21,10 +21,6 @@ class Action:
     def label(self) -> str:
         return self.event.label
 
-    @property
-    def scene(self) -> str:
-        return self.labels.group or str(self.labels.video)
-
     def piece(self) -> Piece:
         return piece_of(self.labels.video, self.event)
 

@@ -3,7 +3,7 @@
 from vqa.adapters.config import find_adapter, read_config
 from vqa.api import Model
 from vqa.errors import InputError
-from vqa.features.controls import CONTROLS
+from vqa.eval.systems.spoiled import CONTROLS
 from vqa.features.store import FeatureStore
 from vqa.features.video import VideoFeatures
 from vqa.hybrid import Hybrid
