@@ -29,7 +29,7 @@ def fit_calibration(hybrid: Hybrid, held_out: Sequence[Sample], rng: Random) -> 
     rows, truths = rows + [[*row[:2], 0.0, 0.0] for row in rows], truths * 2
     share = np.mean(truths)
     weights = np.where(truths, 0.5 / share, 0.5 * ABSENT_WEIGHT / (1 - share))
-    fitted = LogisticRegression(alpha=3.0).fit(rows, truths, sample_weight=weights)
+    fitted = LogisticRegression(alpha=10 / 3).fit(rows, truths, sample_weight=weights)
     found = dict(zip(CLUES, fitted.coef_[0].round(3).tolist(), strict=True))
     return Calibration(**found, bias=round(fitted.intercept_[0], 3))
 
