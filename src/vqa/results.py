@@ -1,5 +1,6 @@
 """The plain, frozen data that all rooms share. Times are seconds from the start of playback."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -28,6 +29,17 @@ class Span:
     def overlap(self, other: Span) -> float:
         """Return the seconds that both spans cover."""
         return max(0.0, min(self.end, other.end) - max(self.start, other.start))
+
+
+def joined(spans: Iterable[Span], gap: float = 0.0) -> list[Span]:
+    """Return plain spans in time order, with those that are at most `gap` apart made one."""
+    result: list[Span] = []
+    for span in sorted(spans, key=lambda span: span.start):
+        if result and span.start <= result[-1].end + gap:
+            result[-1] = Span(result[-1].start, max(result[-1].end, span.end))
+        else:
+            result.append(Span(span.start, span.end))
+    return result
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from vqa.export.timeline import span_text
 from vqa.features.movement import HEADINGS
 from vqa.results import Answer, Event, Span
 from vqa.tasks.questions import Kind, Request, read_question
-from vqa.tasks.wording import NOT_FOUND
+from vqa.tasks.wording import NOT_FOUND, series
 
 _ASKS_LENGTH = re.compile(r"\b(?:how (?:long|much time|many (?:milli)?seconds)|time|duration|interval|gap)\b")
 _INTERVALS = [
@@ -108,7 +108,7 @@ class TaughtInquiry:
             text = wording.report(Kind.HOW_LONG, usual, self.whole, self.choices, self.slowdown)
             return None if text is None else (text, spans)
         seconds = [span.duration / self.slowdown for span in spans]
-        each = wording.series([f"{length:.2f}" for length in seconds])
+        each = series([f"{length:.2f}" for length in seconds])
         if len(spans) > 1:
             return f"{mean(seconds):.2f} seconds on average: {each}.", spans
         start, end = (span_text(Span(time, time)) for time in (spans[0].start, spans[0].end))

@@ -6,11 +6,10 @@ from collections.abc import Callable, Sequence
 from vqa.curve import Curve
 from vqa.events import wording
 from vqa.events.senses import Senses
-from vqa.results import Answer, Moment, Span
+from vqa.results import Answer, Moment, Span, joined
 from vqa.tasks.count import CLEAR, repetitions
 from vqa.tasks.questions import Kind, read_question
 from vqa.tasks.shots import shots
-from vqa.tasks.wording import joined
 
 REACH = 4.0  # Seconds beyond a found moment to which its repetitions are followed.
 CONCEIVABLE = 0.02  # The least score of a topic that `find` may merely have missed.

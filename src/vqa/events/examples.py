@@ -10,8 +10,7 @@ from vqa.errors import LabelsError
 from vqa.events.senses import Senses
 from vqa.events.taught import Pattern
 from vqa.labels import LabelledEvent, LabelledVideo
-from vqa.results import Span
-from vqa.tasks.wording import joined
+from vqa.results import Span, joined
 
 FOLDS = 5
 BRIEF = 1.0  # Seconds: a span this short is timed like a point, by its middle.
@@ -60,7 +59,7 @@ def example_of(labelled: LabelledVideo, senses: Senses) -> Example:
         events.append(LabelledEvent(real.start, min(real.end, whole.end), event.label))
     reviewed = [whole] if labelled.complete else [view.real(span) for span in labelled.reviewed]
     in_order = sorted(dict.fromkeys(events), key=lambda event: event.middle)
-    group = labelled.group or str(labelled.video)
+    group = labelled.scene
     return Example(senses, whole, in_order, reviewed, frozenset(labelled.absent), group)
 
 

@@ -14,10 +14,9 @@ from vqa.events.looks import Looks, class_scores, fit_classes
 from vqa.events.pace import pace
 from vqa.events.taught import FOUND, Activity, Learned
 from vqa.hybrid import spread
-from vqa.results import Span
+from vqa.results import Span, joined
 from vqa.runtime.progress import tracked
 from vqa.tasks.shots import moving_share
-from vqa.tasks.wording import joined
 
 WINDOWS = (1.5, 3.0)  # Seconds: shorter is slower than the video plays, and longer blurs an action.
 MOST_WINDOWS = 40  # For each label, and for the stretches without any.

@@ -9,11 +9,9 @@ from vqa.runtime.clock import format_time
 from vqa.tasks import choices as matching
 from vqa.tasks.questions import Kind
 from vqa.tasks.stretch import CLOCK
-from vqa.tasks.wording import NOT_FOUND
+from vqa.tasks.wording import NOT_FOUND, series
 
 Reply = tuple[str, Sequence[Span]]  # The text, and its evidence.
-
-MOST_LISTED = 12  # In the text; the evidence has them all.
 
 
 def report(
@@ -40,11 +38,6 @@ def listed(found: Sequence[Span]) -> str:
     return series(
         [f"from {span_text(s).replace(' - ', ' to ')}" if s.duration else f"at {span_text(s)}" for s in found]
     )
-
-
-def series(items: Sequence[str]) -> str:
-    shown = [*items[:MOST_LISTED], *[f"{len(items) - MOST_LISTED} more"] * (len(items) > MOST_LISTED)]
-    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
 
 
 def as_played(answer: Answer, slowdown: float) -> Answer:

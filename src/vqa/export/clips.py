@@ -15,7 +15,7 @@ from vqa.media.file import FileFootage
 from vqa.media.footage import Size
 from vqa.media.sound import has_sound, sound_of
 from vqa.media.write import writing_mp4
-from vqa.results import Span
+from vqa.results import Span, joined
 from vqa.runtime.clock import format_span, split_time
 from vqa.runtime.progress import tracked
 
@@ -27,12 +27,7 @@ def save_clip(footage: Footage, span: Span, path: Path | str, size: Size | None 
 
 def save_reel(footage: Footage, moments: Iterable[Span], path: Path | str, pad: float = 0.0) -> Path:
     """Write the moments as one video, in time order. Where they overlap, nothing is shown twice."""
-    spans: list[Span] = []
-    for span in sorted(_padded(footage, moments, pad), key=lambda span: span.start):
-        if spans and span.start <= spans[-1].end:
-            spans[-1] = Span(spans[-1].start, max(spans[-1].end, span.end))
-        else:
-            spans.append(span)
+    spans = joined(_padded(footage, moments, pad))
     if not spans:
         raise InputError(f"cannot write {path}: a reel needs at least one moment")
     return _write(footage, spans, Path(path), None)

@@ -11,6 +11,8 @@ from vqa.errors import LabelsError
 VIDEO_SUFFIXES = frozenset(
     {".3gp", ".avi", ".flv", ".gif", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts"}
     | {".ogv", ".ts", ".webm", ".wmv"}
+    | {".264", ".265", ".3g2", ".asf", ".dav", ".divx", ".dv", ".f4v", ".h264", ".h265", ".hevc", ".m2t"}
+    | {".m2v", ".mjpeg", ".mjpg", ".mod", ".mxf", ".qt", ".rm", ".rmvb", ".tod", ".vob", ".wtv", ".y4m"}
 )
 
 

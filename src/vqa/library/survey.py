@@ -14,10 +14,6 @@ from vqa.runtime.progress import tracked
 
 REPORT_MARKER = ".vqa-report"  # In a folder of a report's clips, which would otherwise be found again.
 # Cameras and recorders write these too.
-_SUFFIXES = VIDEO_SUFFIXES | {
-    *(".264", ".265", ".3g2", ".asf", ".dav", ".divx", ".dv", ".f4v", ".h264", ".h265", ".hevc", ".m2t"),
-    *(".m2v", ".mjpeg", ".mjpg", ".mod", ".mxf", ".qt", ".rm", ".rmvb", ".tod", ".vob", ".wtv", ".y4m"),
-}
 
 
 @dataclass
@@ -90,7 +86,7 @@ def _walk(root: Path, part: Path, blocked: dict[Path, str]) -> dict[Path, Marks]
             if Path(top, name).is_symlink():
                 blocked[folder / name] = "a link to a folder, and those are not followed"
         for path in (folder / name for name in sorted(names) if not name.startswith(".")):
-            if path.suffix.lower() in _SUFFIXES:
+            if path.suffix.lower() in VIDEO_SUFFIXES:
                 try:
                     files[path] = Marks.of(root / path)
                 except OSError as error:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from vqa.errors import DamagedVideoWarning
 from vqa.media.index import Index
-from vqa.results import Span
+from vqa.results import Span, joined
 from vqa.runtime.clock import format_time
 
 # Damage closer together than this many seconds is one stretch.
@@ -28,9 +28,9 @@ class DamageLog:
         with self._lock:
             fresh = self.slots.copy() - self._seen
             self._seen |= fresh
-            spans = _joined([*missing, *map(self._index.span_of, fresh)])
+            spans = joined([*missing, *map(self._index.span_of, fresh)], _JOIN)
             spans = [span for span in spans if not any(_covers(told, span) for told in self.told)]
-            self.told = _joined(self.told + spans)
+            self.told = joined(self.told + spans, _JOIN)
         if spans:
             listed = ", ".join(map(_described, spans[:_MOST_LISTED]))
             if len(spans) > _MOST_LISTED:
@@ -48,13 +48,3 @@ def _described(span: Span) -> str:
 
 def _covers(told: Span, span: Span) -> bool:
     return told.start - _JOIN <= span.start and span.end <= told.end + _JOIN
-
-
-def _joined(spans: list[Span]) -> list[Span]:
-    joined: list[Span] = []
-    for span in sorted(spans, key=lambda span: span.start):
-        if joined and span.start <= joined[-1].end + _JOIN:
-            joined[-1] = Span(joined[-1].start, max(joined[-1].end, span.end))
-        else:
-            joined.append(span)
-    return joined

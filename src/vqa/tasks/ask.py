@@ -7,7 +7,7 @@ from vqa.curve import Curve
 from vqa.features.plan import Window
 from vqa.features.video import VideoFeatures
 from vqa.hybrid import Hybrid, keyframe_times, spread
-from vqa.results import Answer, Detail, Span
+from vqa.results import Answer, Detail, Span, joined
 from vqa.tasks import caption as captions
 from vqa.tasks import choices as matching
 from vqa.tasks import clues, find, order, wording
@@ -49,7 +49,7 @@ def ask(
     ).reply()
     if on_text:
         on_text(text)
-    return Answer(question, text, wording.joined(evidence))
+    return Answer(question, text, joined(evidence))
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class _Inquiry:
         # Choices that offer no "never" say that it does happen, so the best candidate will do.
         assumed = self.choices and request.kind != Kind.WHETHER and not matching.denial(self.choices)
         guess = curve.moments(0)[:1] if assumed and request.kind != Kind.HOW_OFTEN else []
-        return self._report(request.kind, wording.joined(curve.moments() or guess))
+        return self._report(request.kind, joined(curve.moments() or guess))
 
     def _report(self, kind: Kind, found: Sequence[Span]) -> _Reply | None:
         text = (
@@ -137,12 +137,12 @@ class _Inquiry:
     def _whether_in_order(self, request: Request) -> _Reply | None:
         earlier, later = (self._score(query).moments()[:1] for query in request.alternatives)
         in_order = earlier and later and earlier[0].middle < later[0].middle
-        return self._report(Kind.WHETHER, wording.joined(earlier + later) if in_order else [])
+        return self._report(Kind.WHETHER, joined(earlier + later) if in_order else [])
 
     def _whether_throughout(self, request: Request) -> _Reply | None:
         if not request.topic:
             return None
-        found = wording.joined(self._score(request.topic).moments())
+        found = joined(self._score(request.topic).moments())
         if sum(span.duration for span in found) > matching.THROUGHOUT * self._whole.duration:
             return self._report(Kind.WHETHER, found)
         if found and not self.choices:
@@ -153,7 +153,7 @@ class _Inquiry:
         """A bare yes or no to "Does it never stop?" could mean either, so the reply says what was found."""
         if self.choices or not request.topic:
             return None
-        found = wording.joined(self._score(request.topic).moments())
+        found = joined(self._score(request.topic).moments())
         where = f"was found {wording.listed(found)}" if found else "was not found"
         return f'"{request.topic.capitalize()}" {where}.', found
 

@@ -9,6 +9,7 @@ from vqa.tasks.questions import Kind
 from vqa.tasks.stretch import CLOCK
 
 NOT_FOUND = "That was not found in the video."
+MOST_LISTED = 12  # In the text; the evidence has them all.
 
 _PREPOSITION = r"(?:at|from|to|until|between|and|after|around)"
 # A time that stands by itself, as in "The score is 3:10", was read from the picture, and stays.
@@ -33,23 +34,16 @@ def say(kind: Kind, found: Sequence[Span]) -> str:
 
 
 def listed(found: Sequence[Span]) -> str:
-    spans = [f"from {format_time(span.start)} to {format_time(span.end)}" for span in found]
-    return spans[0] if len(spans) == 1 else f"{', '.join(spans[:-1])} and {spans[-1]}"
+    return series([f"from {format_time(span.start)} to {format_time(span.end)}" for span in found])
+
+
+def series(items: Sequence[str]) -> str:
+    shown = [*items[:MOST_LISTED], *[f"{len(items) - MOST_LISTED} more"] * (len(items) > MOST_LISTED)]
+    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
 
 
 def in_order(events: Sequence[Event]) -> str:
     return " ".join(f"{format_time(event.start)}: {event.text}" for event in events) or "Little moves."
-
-
-def joined(spans: Sequence[Span]) -> list[Span]:
-    """Return plain spans in time order, with those that touch made one."""
-    result: list[Span] = []
-    for span in sorted(spans, key=lambda span: span.start):
-        if result and span.start <= result[-1].end:
-            result[-1] = Span(result[-1].start, max(result[-1].end, span.end))
-        else:
-            result.append(Span(span.start, span.end))
-    return result
 
 
 def without_times(text: str) -> str:

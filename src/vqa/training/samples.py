@@ -14,7 +14,7 @@ from vqa.encoders.protocol import Encoded
 from vqa.features.movement import Movement
 from vqa.features.plan import TRACK_SIZE, Window, make_plan
 from vqa.features.store import FeatureStore
-from vqa.features.video import VideoFeatures, motion_frames
+from vqa.features.video import VideoFeatures, motion_frames, video_key
 from vqa.hybrid import Hybrid
 from vqa.labels import LabelledVideo
 from vqa.media import Footage, open_footage
@@ -101,9 +101,9 @@ class Sampler:
         """A copy's window is cached by how it is made, so that a second run need not draw it."""
         if not (count and self._others and self._hybrid.config.encoder):
             return []
-        hybrid, video = self._hybrid, footage.fingerprint()
+        hybrid, video = self._hybrid, video_key(footage.fingerprint())
         size = max(TRACK_SIZE[0], hybrid.config.sampling.motion_size)
-        name = f"altered {VERSION} {self._recipe.seed} {video} {span} {label}"
+        name = f"altered {VERSION} {self._recipe.seed} {footage.fingerprint()} {span} {label}"
         other = Random(name).choice(self._others).video
         copier = Copier(footage, span, label, size, cache(lambda: _first_frame(open_footage(other), size)))
         # Any backdrop will do, so it is not in the key: adding videos must not redraw every copy.

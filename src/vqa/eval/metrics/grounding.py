@@ -11,7 +11,7 @@ from vqa.eval.metrics.spans import IOU_THRESHOLDS, best_iou, iou, judgeable, sum
 from vqa.eval.prediction import Prediction, Request
 from vqa.eval.statistics import Metric, Statistic, Tally
 from vqa.labels import LabelledVideo
-from vqa.results import Moment, Span
+from vqa.results import Moment, Span, joined
 
 # Both as in QVHighlights.
 AP_THRESHOLDS = [percent / 100 for percent in range(50, 100, 5)]
@@ -95,8 +95,4 @@ def _score_decision(
 def _reviewed_seconds(labels: LabelledVideo) -> float:
     if labels.complete:
         return labels.duration or 0
-    seconds = reached = 0.0
-    for span in sorted(labels.reviewed, key=lambda span: span.start):
-        seconds += span.overlap(Span(reached, labels.duration or span.end))
-        reached = max(reached, span.end)
-    return seconds
+    return sum(span.overlap(Span(0, labels.duration or span.end)) for span in joined(labels.reviewed))
