@@ -128,6 +128,11 @@ def test_of_two_things_that_pass_each_other_the_one_asked_about_gives_the_direct
     assert video.ask("Which way does the red car drive?", ["up", "down"], start=14, end=20).text == "up"
 
 
+def test_a_car_is_not_captioned_with_a_person_s_verb(shared):
+    caption = vqa.open(shared / "data/scenes/videos/car-detection.mp4").caption(25, 28)
+    assert "car" in caption and "runs" not in caption and "person" not in caption
+
+
 def test_find_gives_every_occurrence_in_real_footage(shared):
     from vqa.labels import read_labels
 

@@ -81,7 +81,7 @@ class Model:
 
     def loader(self, device: str) -> Callable[[], Model]:
         """Return a function, fit to be pickled, that loads this model on another machine."""
-        return partial(load, device=device, **self._sources)  # type: ignore[arg-type]
+        return partial(load, device=device, **self._sources)
 
     @property
     def threshold(self) -> float:

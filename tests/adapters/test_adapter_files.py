@@ -9,6 +9,7 @@ import torch
 import vqa
 from tests.tiny import tiny_videomae
 from vqa.adapters.config import SHIPPED, read_config
+from vqa.adapters.projector import MEASURES
 
 
 @pytest.fixture
@@ -55,7 +56,7 @@ def test_a_format_1_adapter_gives_the_tokens_that_it_always_gave(tiny, copy):
     chances = (old["recognize.weight"] @ vector + old["recognize.bias"]).softmax(0)
     detail = old["expand.weight"] @ torch.tanh(old["squeeze.weight"] @ vector + old["squeeze.bias"]) / 32
     projector = vqa.load(copy)._hybrid.adapter.projector
-    tokens = projector(projector.read(torch.cat([vector, torch.randn(10)])))
+    tokens = projector(projector.read(torch.cat([vector, torch.randn(MEASURES)])))
     assert torch.allclose(tokens, torch.tensordot(chances, old["words"], 1) + detail.view(6, 32), atol=1e-3)
 
 

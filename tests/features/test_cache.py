@@ -49,9 +49,10 @@ def test_every_task_reuses_the_features_even_under_another_name(model, clip, cac
     renamed = clip.rename(clip.with_name("other.mp4"))
     entries = set(cache.rglob("*"))
     video = model.open(renamed)
-    video.summarize(), video.caption(), video.ask("What is there?")
+    events = video.summarize().events
+    video.caption(), video.ask("What is there?")
     assert computed > 0 and run(model, renamed) == (first, 0)
-    assert set(cache.rglob("*")) == entries
+    assert len(set(cache.rglob("*")) ^ entries) == len(events)  # Only the place of each is new.
 
 
 def test_a_changed_file_is_encoded_afresh(model, clip, cache):

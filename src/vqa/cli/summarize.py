@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -42,7 +42,7 @@ def command(
 ) -> None:
     """Write a summary, and a timeline of events with their times."""
     first, last = options.times(start, end)
-    view = {"events": events, "region": region, "capture_fps": capture_fps}
+    view: dict[str, Any] = {"events": events, "region": region, "capture_fps": capture_fps}
     if len(videos) > 1:
         summarize_each(
             videos,

@@ -83,7 +83,7 @@ class Meaning:
         A text means only the nearest of the labels that it does not contradict.
         """
         similarity = self.similarity(texts, labels)
-        for row, column in np.argwhere(similarity >= THRESHOLD):
+        for row, column in np.argwhere(similarity >= THRESHOLD).tolist():
             text, label = texts[row], labels[column]
             if contradicts(text, label) or (is_vague(_gist(text)) and not is_vague(_gist(label))):
                 similarity[row, column] = 0

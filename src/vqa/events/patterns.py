@@ -45,8 +45,8 @@ def learn_patterns(videos: Sequence[Sequence[LabelledEvent]], step_seconds: floa
     for events in videos:
         for event in events:
             lengths[event.label].append(event.duration)
-        for one, other in pairwise(events):
-            gaps[one.label, other.label].append(max(other.middle - one.middle, step_seconds))
+        for earlier, later in pairwise(events):
+            gaps[earlier.label, later.label].append(max(later.middle - earlier.middle, step_seconds))
     counts = Counter({label: len(seen) for label, seen in lengths.items()})
     links = [
         (one, other)

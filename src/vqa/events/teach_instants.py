@@ -87,7 +87,10 @@ def teach_instants(
         for number, pattern in enumerate(patterns)
     ]
     timing = Timing.fit(mean, examples, targets)
-    arrays = {"timing mean": timing.mean, "timing weights": timing.weights.astype(np.float16)}
+    arrays: dict[str, np.ndarray] = {
+        "timing mean": timing.mean,
+        "timing weights": timing.weights.astype(np.float16),
+    }
     for number, pattern in enumerate(patterns):
         shown = spread([(video, extent) for video in videos for extent in video.rounds(pattern)], MOST_LOOKS)
         vectors = [
@@ -125,9 +128,9 @@ def _training_rows(
     rng = np.random.default_rng(0)
     parts = []
     for stretch in stretches:
-        for steps, described in zip(stretch.parts(), stretch.described, strict=True):
-            targets, distances = _targets(stretch, np.array(steps), labels)
-            known = stretch.is_known(stretch.flow.time_of(0.25) + np.array(steps) * stretch.flow.seconds)
+        for steps, described in zip(map(np.array, stretch.parts()), stretch.described, strict=True):
+            targets, distances = _targets(stretch, steps, labels)
+            known = stretch.is_known(stretch.flow.time_of(0.25) + steps * stretch.flow.seconds)
             # Chance thins out the far steps, so that all of a long stretch has some say.
             rank = np.where(known, distances.clip(1, 100) * rng.random(len(steps)), np.inf)
             parts.append((stretch.example.fold, described, targets, distances, rank))

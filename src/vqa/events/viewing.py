@@ -102,7 +102,9 @@ class Viewing:
                 "there are no events to spot: pass what `teach` returned, or the file that it wrote"
             )
         least = FOUND if min_score is None else min_score
-        return self._placed([event for event in self._candidates(taught, span) if event.score >= least])
+        return self._placed(
+            [event for event in self._candidates(taught, span) if (event.score or 0) >= least]
+        )
 
     def count(self, span: Span) -> list[Moment]:
         flow = self._senses.flow()

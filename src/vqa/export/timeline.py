@@ -27,9 +27,10 @@ def span_text(span: Span) -> str:
 
 def findings_text(found: Event | Moment) -> str:
     """Write the score and the place, of those that are known."""
-    place = found.place
-    where = place and place.area + (f", moving {place.direction}" if place.direction else "")
-    return "  ".join(filter(None, [found.score is not None and f"score {found.score:.2f}", where]))
+    parts = [] if found.score is None else [f"score {found.score:.2f}"]
+    if place := found.place:
+        parts.append(place.area + (f", moving {place.direction}" if place.direction else ""))
+    return "  ".join(parts)
 
 
 def _edges(span: Span) -> list[str]:

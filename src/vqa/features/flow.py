@@ -49,7 +49,7 @@ class Flow:
         """Return when the frame nearest to a step comes on screen."""
         times = self.footage.times
         slot = np.searchsorted(times, self.time_of(step) + self._frame_seconds / 2, side="right") - 1
-        return float(times[max(slot, 0)])
+        return float(times[max(int(slot), 0)])
 
     def steps(self, span: Span) -> range:
         """Return the steps that start in `span`, or else the one under way."""

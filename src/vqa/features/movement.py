@@ -37,7 +37,7 @@ class Movement:
         if not len(steps):
             return STILL
         # Steps count by how much moves: stray pixels give wild flow, and a full hand outweighs an empty one.
-        weights = steps[:, Column.CHANGED] / max(steps[:, Column.CHANGED].mean(), 5 * STILL_SHARE)
+        weights = steps[:, Column.CHANGED] / max(float(steps[:, Column.CHANGED].mean()), 5 * STILL_SHARE)
         mean = (steps * weights[:, None]).mean(axis=0).tolist()
         left, right, up, down = mean[Column.LEFT : Column.DOWN + 1]
         return cls(

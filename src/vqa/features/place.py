@@ -43,7 +43,7 @@ def extent(heat: np.ndarray, stray: float) -> list[float]:
     edges = []
     for axis in (0, 1):
         sums = heat.sum(axis=axis).cumsum()
-        first, last = np.searchsorted(sums / sums[-1], [stray, 1 - stray])
+        first, last = np.searchsorted(sums / sums[-1], [stray, 1 - stray]).tolist()
         edges += [first / len(sums), (last + 1) / len(sums)]
     return edges
 
@@ -65,7 +65,7 @@ def _measure(view: View, span: Span) -> np.ndarray:
             speed = np.linalg.norm(own_motion(flow), axis=-1)
             camera = float(np.linalg.norm(np.median(flow, axis=(0, 1))))
             if camera > PANNING:
-                weight = speed > max(1.0, camera / 2, speed.max() / 4)
+                weight = speed > max(1.0, camera / 2, float(speed.max()) / 4)
             else:
                 weight = 0.005 + speed.clip(0, 1) ** 2  # Leaves and a shaky hand change pixels, but slowly.
             heat += changed_pixels(before.pixels, after.pixels) * weight

@@ -44,6 +44,7 @@ def _length(file: Path) -> float:
         FileIdentity(file)  # Opening a pipe would never return.
         with open_video(file) as (container, _):
             stated = (container.duration or 0) / av.time_base
-            possible = 0 < stated < container.size / _LEAST_BYTES_A_SECOND
-            return stated if possible else container.size / _USUAL_BYTES_A_SECOND
+            size = container.size or 0
+            possible = 0 < stated < size / _LEAST_BYTES_A_SECOND
+            return stated if possible else size / _USUAL_BYTES_A_SECOND
     return 0.0

@@ -1,5 +1,6 @@
 """Alter real footage in ways whose effect on its labels is known. A clip is (frames, size, size, 3) RGB."""
 
+from collections.abc import Sequence
 from random import Random
 
 import cv2
@@ -82,7 +83,7 @@ def crossing(clip: np.ndarray, travel: float, rng: Random) -> np.ndarray:
     return np.asarray((scene + moved[..., 3:] / 255 * (moved[..., :3] - scene)).astype(np.uint8))
 
 
-def _warped(clip: np.ndarray, boxes: list[tuple[float, ...]]) -> np.ndarray:
+def _warped(clip: np.ndarray, boxes: Sequence[tuple[float, ...]]) -> np.ndarray:
     """Put each frame in its box: width, height, left and top, as shares of the picture."""
     size = clip.shape[1]
     return np.stack(

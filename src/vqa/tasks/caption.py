@@ -63,14 +63,13 @@ def _write(hybrid: Hybrid, prefix: Prompt, opening: str) -> str:
 def _names_what_is_absent(
     hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window], text: str
 ) -> bool:
-    """A learned action brings its nouns along, so a car that moves like a walker becomes "a person"."""
-    learned = set(_THING.findall(" ".join(hybrid.config.actions)))
+    """A learned action brings its words along, so a car that moves like a runner is "a person", or "runs"."""
+    said, actions = text.lower(), hybrid.config.actions
+    named = set(_THING.findall(" ".join(actions))).intersection(_THING.findall(said))
+    subjects = (doer for doer in map(_THING.match, actions) if doer)
+    implied = {doer[0] for doer in subjects if (deed := doer.string[doer.end() :]) and deed in said}
     pictures = features.keyframes(keyframe_times(windows, MAX_KEYFRAMES))
-    return any(
-        max(clues.appearance(hybrid, pictures, thing)) < 0
-        for thing in _THING.findall(text.lower())
-        if thing in learned
-    )
+    return any(max(clues.appearance(hybrid, pictures, thing)) < 0 for thing in sorted(named | implied))
 
 
 def _with_heading(text: str, windows: Sequence[Window]) -> str:
@@ -79,10 +78,13 @@ def _with_heading(text: str, windows: Sequence[Window]) -> str:
     directions = {movement.direction for movement in movements if movement.crosses}
     muddled = any(movement.two_way or movement.camera_direction for movement in movements)
     stem = _WRITTEN_HEADING.sub("", text).rstrip(".!?")
+    if stem.endswith((" is", " are")):  # "Moving" was the sentence's own verb.
+        stem += " moving"
     if len(directions) != 1 or muddled or any(window.new_shot for window in windows[1:]):
         # "Points to the left" says nothing about crossing the picture, and stays.
         return f"{stem}." if "moving" in text[len(stem) :] else text.rstrip(".!?") + "."
-    return stem + heading_clause(str(directions.pop()))
+    direction = str(directions.pop())
+    return f"{stem} {HEADINGS[direction]}." if stem.endswith(" moving") else stem + heading_clause(direction)
 
 
 def _gesture(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]) -> str:

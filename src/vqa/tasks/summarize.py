@@ -103,7 +103,9 @@ def eventful(windows: Sequence[Window]) -> list[Window]:
 
 
 def _alike(first: Encoded | None, second: Encoded | None) -> bool:
-    return first is None or second is None or np.corrcoef(first.vector, second.vector)[0, 1] > SAME_ACTIVITY
+    if first is None or second is None:
+        return True
+    return bool(np.corrcoef(first.vector, second.vector)[0, 1] > SAME_ACTIVITY)
 
 
 def _say_the_same(first: str, second: str) -> bool:

@@ -90,6 +90,6 @@ def _changed_area(footage: Footage, times: np.ndarray) -> np.ndarray:
     for before, after in pairwise(frame.pixels.astype(np.int16) for frame in frames):
         difference = after - before
         # A shift that the whole picture shares is the camera's exposure.
-        difference = difference - np.median(difference, axis=(0, 1))
-        shares.append((np.abs(difference).max(axis=2) > _NOISE).mean())
+        own = difference - np.median(difference, axis=(0, 1))
+        shares.append((np.abs(own).max(axis=2) > _NOISE).mean())
     return np.array(shares)
