@@ -65,7 +65,7 @@ def _measure(view: View, span: Span) -> np.ndarray:
             speed = np.linalg.norm(own_motion(flow), axis=-1)
             camera = float(np.linalg.norm(np.median(flow, axis=(0, 1))))
             if camera > PANNING:
-                weight = speed > max(1.0, camera / 2, float(speed.max()) / 4)
+                weight = (speed > max(1.0, camera / 2, float(speed.max()) / 4)).astype(np.float32)
             else:
                 weight = 0.005 + speed.clip(0, 1) ** 2  # Leaves and a shaky hand change pixels, but slowly.
             heat += changed_pixels(before.pixels, after.pixels) * weight
