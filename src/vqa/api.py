@@ -13,7 +13,6 @@ from vqa.encoders.protocol import Pixels
 from vqa.errors import InputError
 from vqa.events.taught import Events, Taught
 from vqa.events.teach import Labels, teach_events
-from vqa.events.viewing import Viewing
 from vqa.export.clips import save_clips, save_reel
 from vqa.hybrid import Hybrid
 from vqa.media import open_footage
@@ -22,6 +21,7 @@ from vqa.results import Answer, Detail, Event, Moment, Span, Timeline, VideoInfo
 from vqa.runtime.clock import parse_time
 from vqa.runtime.devices import pick
 from vqa.tasks.shortlist import Effort
+from vqa.viewing import Viewing
 
 LONGEST_TEXT = 1000  # Characters in a question, query or choice.
 MOST_CHOICES = 50
