@@ -35,3 +35,8 @@ class VqaWarning(UserWarning):
 
 class DamagedVideoWarning(VqaWarning):
     """Part of a video could not be decoded."""
+
+
+def first_line(error: Exception) -> str:
+    """Return as much of another library's error as fits into a message of ours."""
+    return (str(error).strip() or type(error).__name__).splitlines()[0][:160]

@@ -15,7 +15,7 @@ from vqa.encoders.motion import load_motion_encoder, vector_width
 from vqa.encoders.pooling import MeanOnly
 from vqa.encoders.protocol import Encoded, MotionEncoder
 from vqa.encoders.tower import VisionTower, has_tower
-from vqa.errors import ModelError
+from vqa.errors import ModelError, first_line
 from vqa.features.movement import Movement
 from vqa.features.plan import Window
 from vqa.features.store import FeatureStore
@@ -26,7 +26,7 @@ from vqa.language.model import LanguageModel
 from vqa.language.prompts import Glimpse, Prompt, load_prompts
 from vqa.media import Footage
 from vqa.runtime.devices import Compute
-from vqa.runtime.hub import first_line, revision_of
+from vqa.runtime.hub import revision_of
 
 
 class Hybrid:

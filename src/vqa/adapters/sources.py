@@ -7,7 +7,8 @@ from vqa.adapters.config import Source
 from vqa.encoders.motion import full_name, kind_of, locate_encoder, vector_width
 from vqa.encoders.pooling import TRACE_WIDTH
 from vqa.errors import ModelError
-from vqa.runtime.hub import digest_of, locate, read_json, revision_of
+from vqa.runtime.hub import locate, read_json, revision_of
+from vqa.runtime.weights import digest_of
 
 
 def describe_source(name: str | Path) -> Source:

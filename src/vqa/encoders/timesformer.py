@@ -9,7 +9,7 @@ from vqa.encoders.pixels import PROCESSOR_FILE, Normalizer
 from vqa.encoders.pooling import pooled, pooled_width
 from vqa.encoders.protocol import Encoded, Pixels
 from vqa.runtime.devices import Compute
-from vqa.runtime.hub import load_weights
+from vqa.runtime.weights import load_weights
 
 PUBLISHED = "facebook/timesformer-base-finetuned-ssv2"
 width = pooled_width

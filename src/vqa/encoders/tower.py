@@ -11,10 +11,9 @@ from transformers.models.auto.image_processing_auto import AutoImageProcessor
 
 from vqa.encoders.pixels import PROCESSOR_FILE, Normalizer
 from vqa.encoders.protocol import Pixels
-from vqa.errors import ModelError
+from vqa.errors import ModelError, first_line
 from vqa.runtime.attention import encoder_attention
 from vqa.runtime.devices import Compute
-from vqa.runtime.hub import first_line
 
 SMOL_KINDS = ("smolvlm", "idefics3")
 

@@ -10,7 +10,7 @@ from vqa.encoders.pooling import pooled, pooled_width
 from vqa.encoders.protocol import Encoded, Pixels
 from vqa.errors import ModelError
 from vqa.runtime.devices import Compute
-from vqa.runtime.hub import load_weights
+from vqa.runtime.weights import load_weights
 
 PUBLISHED = "google/vivit-b-16x2-kinetics400"
 width = pooled_width

@@ -9,7 +9,7 @@ from vqa.encoders.pixels import Normalizer
 from vqa.encoders.protocol import Encoded, Pixels
 from vqa.runtime.attention import encoder_attention
 from vqa.runtime.devices import Compute
-from vqa.runtime.hub import load_weights
+from vqa.runtime.weights import load_weights
 
 CLASSIFIES = True
 

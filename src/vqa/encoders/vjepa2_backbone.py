@@ -10,7 +10,8 @@ from vqa.encoders.pooling import pooled, pooled_width
 from vqa.encoders.protocol import Encoded, Pixels
 from vqa.runtime.attention import encoder_attention
 from vqa.runtime.devices import Compute
-from vqa.runtime.hub import load_weights, read_json
+from vqa.runtime.hub import read_json
+from vqa.runtime.weights import load_weights
 
 width = pooled_width
 

@@ -12,9 +12,9 @@ from transformers import (
 )
 
 from vqa.encoders.tower import has_tower
-from vqa.errors import ModelError
+from vqa.errors import ModelError, first_line
 from vqa.runtime.devices import Compute
-from vqa.runtime.hub import first_line, load_weights
+from vqa.runtime.weights import load_weights
 
 _PLAIN_LAYERS = {"full_attention", "sliding_attention"}
 

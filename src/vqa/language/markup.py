@@ -11,8 +11,8 @@ from transformers import AutoProcessor
 
 from vqa.encoders.sampling import Sampling
 from vqa.encoders.tower import SMOL_KINDS, has_tower
-from vqa.errors import ModelError
-from vqa.runtime.hub import first_line, read_json
+from vqa.errors import ModelError, first_line
+from vqa.runtime.hub import read_json
 
 _SLOT = "\0"
 

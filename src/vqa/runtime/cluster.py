@@ -12,8 +12,7 @@ from itertools import islice
 from typing import Any
 from urllib.parse import urlsplit
 
-from vqa.errors import InputError, VqaError, VqaWarning
-from vqa.runtime.hub import first_line
+from vqa.errors import InputError, VqaError, VqaWarning, first_line
 
 CORES = 2  # A worker's share: with its 4 GB of weights, what a usual machine has for two cores.
 GPU_SHARE = 0.25  # Decoding is slower than a GPU, so several workers feed one.

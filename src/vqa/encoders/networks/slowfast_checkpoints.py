@@ -12,9 +12,10 @@ from transformers import ResNetModel
 
 from vqa.encoders.networks.slowfast import THINNER, Layout, SlowFast
 from vqa.encoders.pixels import read_processor
-from vqa.errors import ModelError
+from vqa.errors import ModelError, first_line
 from vqa.runtime.devices import Compute
-from vqa.runtime.hub import first_line, load_weights, read_json
+from vqa.runtime.hub import read_json
+from vqa.runtime.weights import load_weights
 
 Weights = dict[str, torch.Tensor]
 

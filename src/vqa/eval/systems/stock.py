@@ -16,8 +16,9 @@ from vqa.eval.systems.stock_inputs import image_text, square_pixels, video_text
 from vqa.media import Footage
 from vqa.runtime.attention import encoder_attention
 from vqa.runtime.devices import Compute
-from vqa.runtime.hub import load_weights, read_json
+from vqa.runtime.hub import read_json
 from vqa.runtime.progress import tracked
+from vqa.runtime.weights import load_weights
 
 _KEPT_FRAMES = 2048  # About 250 MB.
 _BATCH = 32  # Captions written together. A step costs about the same for one as for all.

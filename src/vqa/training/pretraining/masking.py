@@ -9,7 +9,8 @@ from transformers.utils.constants import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT
 from vqa.encoders.pixels import Normalizer, read_processor
 from vqa.errors import InputError
 from vqa.runtime.devices import Compute
-from vqa.runtime.hub import load_weights, read_json
+from vqa.runtime.hub import read_json
+from vqa.runtime.weights import load_weights
 from vqa.training.pretraining.objective import Objective
 from vqa.training.pretraining.views import Dice, Windows
 
