@@ -47,11 +47,8 @@ class Viewing:
         duration = self._view.info.duration
         if is_long(duration):
             sketch.encode(self._hybrid, self._features, "Encoding the video")
-            return
-        windows = self._features.windows(Span(0.0, duration))
-        self._features.keyframes([window.keyframe for window in windows])
-        if self._hybrid.config.encoder:
-            self._features.motion(windows)
+        else:
+            sketch.encode_windows(self._hybrid, self._features, self._features.windows(Span(0.0, duration)))
 
     def answer(
         self,

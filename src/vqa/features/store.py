@@ -14,10 +14,17 @@ from vqa.errors import InputError, OutputError, VqaWarning
 from vqa.runtime.files import write_atomically
 from vqa.runtime.folders import cache_dir
 
+VERSION = 1  # Raise it with any change to what `VideoFeatures` computes, so that old entries are not used.
+
 DEFAULT_LIMIT_GB = 5.0  # About 20 hours of busy video.
 _SUFFIX = ".vqa-features"
 _PIN = ".vqa-pin"
 _PACKED = b"vqa2"  # Leads an entry of the second format. The first had no mark, and was not packed.
+
+
+def video_key(fingerprint: str) -> str:
+    """Return the name under which the cache knows a video."""
+    return f"{VERSION} {fingerprint}"
 
 
 @dataclass(frozen=True)

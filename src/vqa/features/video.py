@@ -7,22 +7,20 @@ from functools import cached_property
 from typing import Protocol
 
 import numpy as np
-import safetensors.numpy
 import safetensors.torch
 import torch
 
 from vqa.encoders.protocol import Encoded, MotionEncoder, Pixels
 from vqa.encoders.sampling import Sampling
 from vqa.encoders.tower import VisionTower
+from vqa.features.kept import kept
 from vqa.features.plan import Plan, Window, chunks_of, make_plan
-from vqa.features.store import FeatureStore
+from vqa.features.store import FeatureStore, video_key
 from vqa.media import Footage
 from vqa.results import Span
 from vqa.runtime.batching import encoder_batch, in_batches
 from vqa.runtime.devices import Compute
 from vqa.runtime.progress import tracked
-
-VERSION = 1  # Raise it with any change to what is computed here, so that old entries are not used.
 
 HELD_KEYFRAMES = 512  # 60 MB; the others are read from the cache again.
 BLOCK = 32  # Keyframes fetched at a time, where all would not fit in memory.
@@ -131,11 +129,7 @@ class VideoFeatures:
         """Keep what `gather` makes of many entries as one, which is far quicker to read than they are."""
         layout = np.array([(window.start, window.end, window.keyframe) for window in windows])
         key = f"{name} {hashlib.sha256(layout.tobytes()).hexdigest()}"
-        if content := self._store.read(self._video_key, key):
-            return safetensors.numpy.load(content)["array"]
-        array = gather()
-        self._store.write(self._video_key, key, safetensors.numpy.save({"array": array}))
-        return array
+        return kept(self._store, self.footage, key, gather, decodes=False)
 
     @cached_property
     def _video_key(self) -> str:
@@ -172,11 +166,6 @@ def motion_frames(footage: Footage, spans: Sequence[Span], sampling: Sampling) -
     times = np.concatenate([span.start + places * span.duration for span in spans])
     frames = footage.frames_at(times, (size, size))
     return (np.stack([next(frames).pixels for _ in range(count)]) for _ in spans)
-
-
-def video_key(fingerprint: str) -> str:
-    """Return the name under which the cache knows a video."""
-    return f"{VERSION} {fingerprint}"
 
 
 def stored_keyframe(

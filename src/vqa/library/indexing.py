@@ -8,8 +8,7 @@ import torch
 from vqa.api import Model
 from vqa.errors import ModelError, OutputError, VideoError, VqaError
 from vqa.features.plan import CHUNK_SECONDS
-from vqa.features.store import FeatureStore
-from vqa.features.video import video_key
+from vqa.features.store import FeatureStore, video_key
 from vqa.library.catalog import Catalog, Record
 from vqa.library.encoding import Encoding, RemoteEncoder, encode_video
 from vqa.library.estimate import estimate

@@ -8,7 +8,7 @@ import numpy as np
 import safetensors.numpy
 
 from vqa.features.plan import Window, chunks_of
-from vqa.features.video import VERSION as FEATURES_VERSION
+from vqa.features.store import VERSION as FEATURES_VERSION
 from vqa.features.video import VideoFeatures
 from vqa.hybrid import Hybrid
 from vqa.results import Span
@@ -93,16 +93,20 @@ def model_name(hybrid: Hybrid) -> str:
 
 
 def encode(hybrid: Hybrid, features: VideoFeatures, stage: str) -> Sketch:
-    """Compute every feature, a chunk at a time."""
+    """Compute every feature, a chunk at a time. Sketching a long video also speeds its searches."""
     duration = features.footage.info.duration
     for chunk in tracked(chunks_of(duration), stage):
         windows = features.windows(chunk)
-        times = [window.keyframe for window in windows]
-        features.keyframes(times)
-        if hybrid.config.encoder:
-            features.motion(windows)
-        gists(hybrid, features, times)
+        encode_windows(hybrid, features, windows)
+        gists(hybrid, features, [window.keyframe for window in windows])
     return Sketch.of(hybrid, features, features.windows(Span(0.0, duration)))
+
+
+def encode_windows(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]) -> None:
+    """Compute all but the gists, which only a shortlist needs."""
+    features.keyframes([window.keyframe for window in windows])
+    if hybrid.config.encoder:
+        features.motion(windows)
 
 
 def _acts(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]) -> np.ndarray:

@@ -13,8 +13,8 @@ from vqa.adapters.projector import Reading
 from vqa.encoders.protocol import Encoded
 from vqa.features.movement import Movement
 from vqa.features.plan import TRACK_SIZE, Window, make_plan
-from vqa.features.store import FeatureStore
-from vqa.features.video import VideoFeatures, motion_frames, video_key
+from vqa.features.store import FeatureStore, video_key
+from vqa.features.video import VideoFeatures, motion_frames
 from vqa.hybrid import Hybrid
 from vqa.labels import LabelledVideo
 from vqa.media import Footage, open_footage
