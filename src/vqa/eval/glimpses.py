@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import io
 import json
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,10 +9,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from PIL import Image
-
 from vqa.errors import VideoError
+from vqa.export.stills import jpeg
 from vqa.media import open_footage
+from vqa.media.footage import shrunk
 from vqa.results import VideoInfo
 from vqa.runtime.files import write_atomically
 
@@ -62,12 +61,6 @@ class Glimpses:
 def _thumbnails(video: Path, duration: float) -> list[str]:
     footage = open_footage(video)
     info = footage.info
-    scale = THUMBNAIL_SIDE / max(info.width, info.height)
-    size = (max(2, round(info.width * scale)), max(2, round(info.height * scale)))
     times = [min((index + 0.5) * duration / THUMBNAILS, info.duration) for index in range(THUMBNAILS)]
-    pictures = []
-    for frame in footage.frames_at(times, size):
-        jpeg = io.BytesIO()
-        Image.fromarray(frame.pixels).save(jpeg, "JPEG", quality=70)
-        pictures.append(base64.b64encode(jpeg.getvalue()).decode())
-    return pictures
+    frames = footage.frames_at(times, shrunk(info, THUMBNAIL_SIDE))
+    return [base64.b64encode(jpeg(frame, quality=70)).decode() for frame in frames]

@@ -6,6 +6,7 @@ from vqa.export.clips import save_clip
 from vqa.media import Footage
 from vqa.media.container import format_of, open_video
 from vqa.media.file import FileFootage
+from vqa.media.footage import shrunk
 from vqa.media.picture import HDR_TRANSFERS, Orientation
 from vqa.results import Span
 
@@ -55,6 +56,4 @@ def plays_in_browser(footage: Footage) -> bool:
 def save_playable_copy(footage: Footage, path: Path | str) -> Path:
     """Write the whole video as an H.264 MP4 on our clock, at most 1280 pixels on its long side."""
     info = footage.info
-    scale = min(1, _COPY_LONG_SIDE / max(info.width, info.height))
-    width, height = (max(2 * round(side * scale / 2), 2) for side in (info.width, info.height))
-    return save_clip(footage, Span(0, info.duration), path, (width, height))
+    return save_clip(footage, Span(0, info.duration), path, shrunk(info, _COPY_LONG_SIDE, multiple=2))

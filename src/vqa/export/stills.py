@@ -1,15 +1,22 @@
-"""Save one frame as a picture."""
+"""One frame as a picture."""
 
+import io
 from pathlib import Path
 
 from PIL import Image
 
 from vqa.errors import InputError
 from vqa.export.targets import check_not_source
-from vqa.media import Footage
+from vqa.media import Footage, Frame
 from vqa.runtime.files import replacing
 
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+
+
+def jpeg(frame: Frame, quality: int) -> bytes:
+    picture = io.BytesIO()
+    Image.fromarray(frame.pixels).save(picture, "JPEG", quality=quality)
+    return picture.getvalue()
 
 
 def save_frame(footage: Footage, time: float, path: Path) -> None:

@@ -12,16 +12,16 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from PIL import Image
 
 from vqa.errors import InputError, OutputError, VideoError
 from vqa.export.clips import save_clip
 from vqa.export.escaping import one_line, spreadsheet_text
+from vqa.export.stills import jpeg
 from vqa.export.targets import safe_stem
 from vqa.library.results import Gap, Hit, Search
 from vqa.library.survey import REPORT_MARKER
 from vqa.media import Footage, open_footage
-from vqa.media.footage import Size
+from vqa.media.footage import shrunk
 from vqa.results import Span
 from vqa.runtime.clock import format_span, format_time
 from vqa.runtime.files import check_writable, write_atomically
@@ -68,23 +68,15 @@ def save_report(search: Search, path: str | Path) -> None:
 
 
 def thumbnail(footage: Footage, time: float) -> bytes:
-    picture = io.BytesIO()
-    Image.fromarray(footage.frame_at(time, _fitted(footage, THUMBNAIL_SIDE)).pixels).save(picture, "JPEG")
-    return picture.getvalue()
+    return jpeg(footage.frame_at(time, shrunk(footage.info, THUMBNAIL_SIDE)), quality=75)
 
 
 def save_hit(footage: Footage, hit: Span, path: Path) -> Path:
-    return save_clip(footage, Span(hit.start - PAD, hit.end + PAD), path, _fitted(footage, CLIP_SIDE))
+    return save_clip(footage, Span(hit.start - PAD, hit.end + PAD), path, shrunk(footage.info, CLIP_SIDE))
 
 
 def _files_folder(path: Path) -> Path:
     return path.with_name(f"{path.stem}_{path.suffix[1:]}_files")
-
-
-def _fitted(footage: Footage, side: int) -> Size:
-    info = footage.info
-    scale = min(1, side / max(info.width, info.height))
-    return max(2, round(info.width * scale)), max(2, round(info.height * scale))
 
 
 def _by_time(hit: Hit) -> tuple[float, Path, float]:

@@ -102,6 +102,13 @@ class Footage(ABC):
         return width, height
 
 
+def shrunk(info: VideoInfo, longest: int, multiple: int = 1) -> Size:
+    """Return the size of the same shape with no side over `longest`, each rounded to a `multiple`."""
+    scale = min(1, longest / max(info.width, info.height))
+    width, height = (max(2, multiple * round(side * scale / multiple)) for side in (info.width, info.height))
+    return width, height
+
+
 def usual_step(times: np.ndarray) -> float:
     """Return the median time from one frame to the next."""
     steps = np.sort(np.diff(times))

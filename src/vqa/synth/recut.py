@@ -10,7 +10,7 @@ import numpy as np
 
 from vqa.errors import InputError
 from vqa.media import open_footage
-from vqa.media.footage import Size
+from vqa.media.footage import Size, shrunk
 from vqa.media.write import write_video
 from vqa.results import Span
 
@@ -49,9 +49,7 @@ def places(pieces: Sequence[Piece]) -> list[Span]:
 
 
 def size_for(video: Path) -> Size:
-    info = open_footage(video).info
-    scale = min(1, LONGEST_SIDE / max(info.width, info.height))
-    return max(2, round(info.width * scale / 2) * 2), max(2, round(info.height * scale / 2) * 2)
+    return shrunk(open_footage(video).info, LONGEST_SIDE, multiple=2)
 
 
 def recut(pieces: Sequence[Piece], size: Size, folder: Path) -> Path:

@@ -1,6 +1,5 @@
 """Files in and out. Each address is looked up among the asking visitor's own clips."""
 
-import io
 import secrets
 import tempfile
 from pathlib import Path
@@ -8,7 +7,6 @@ from typing import Annotated
 
 from fastapi import APIRouter, Cookie, Depends, HTTPException, Request
 from fastapi.responses import FileResponse, Response
-from PIL import Image
 from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
@@ -17,6 +15,7 @@ from vqa.errors import InputError, OutputError
 from vqa.export import FORMATS, SUFFIXES, save_timeline
 from vqa.export.clips import save_clips
 from vqa.export.escaping import one_line
+from vqa.export.stills import jpeg
 from vqa.export.targets import safe_stem
 from vqa.labels import label_timeline, render_labels
 from vqa.results import Span, Timeline
@@ -93,11 +92,8 @@ def video(clip: OwnClip) -> FileResponse:
 def thumbnail(clip: OwnClip, time: float) -> Response:
     info = clip.footage.info
     size = max(round(_THUMBNAIL_HEIGHT * info.width / info.height), 1), _THUMBNAIL_HEIGHT
-    picture = io.BytesIO()
-    Image.fromarray(clip.footage.frame_at(time, size).pixels).save(picture, "JPEG", quality=85)
-    return Response(
-        picture.getvalue(), media_type="image/jpeg", headers={"Cache-Control": "private, max-age=3600"}
-    )
+    picture = jpeg(clip.footage.frame_at(time, size), quality=85)
+    return Response(picture, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=3600"})
 
 
 @router.get("/{clip_id}/clip")

@@ -1,7 +1,6 @@
 """A model behind an OpenAI-compatible URL. The only system that sends frames anywhere."""
 
 import base64
-import io
 import os
 import warnings
 from collections.abc import Sequence
@@ -11,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import httpx
-from PIL import Image
 from pydantic import Field, HttpUrl
 
 from vqa.errors import InputError, VqaWarning
@@ -20,6 +18,7 @@ from vqa.eval.systems.client import ChatClient, is_local, public_url
 from vqa.eval.systems.parse import parse_choice
 from vqa.eval.systems.prompted import PromptedViewer
 from vqa.eval.systems.sampling import Sampled, fit_within
+from vqa.export.stills import jpeg
 from vqa.media import Footage, open_footage
 
 # Not OPENAI_API_KEY, which would then go to any server that a user tries.
@@ -78,9 +77,7 @@ class Endpoint(Sampled):
             _text(f"These are frames from a video that lasts {prompts.stamp(info.duration, 1)} (MM:SS).")
         ]
         for frame in footage.frames_at(times, size=size):
-            jpeg = io.BytesIO()
-            Image.fromarray(frame.pixels).save(jpeg, "JPEG", quality=90)
-            url = "data:image/jpeg;base64," + base64.b64encode(jpeg.getvalue()).decode()
+            url = "data:image/jpeg;base64," + base64.b64encode(jpeg(frame, quality=90)).decode()
             content += [
                 _text(f"Frame from {prompts.stamp(frame.time, 1)}:"),
                 {"type": "image_url", "image_url": {"url": url}},
