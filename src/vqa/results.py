@@ -1,6 +1,6 @@
 """The plain, frozen data that all rooms share. Times are seconds from the start of playback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -40,6 +40,17 @@ def joined(spans: Iterable[Span], gap: float = 0.0) -> list[Span]:
         else:
             result.append(Span(span.start, span.end))
     return result
+
+
+def lanes(spans: Sequence[Span]) -> list[int]:
+    """Return a lane for each span, such that overlapping spans do not hide each other."""
+    ends: list[float] = []
+    chosen = [0] * len(spans)
+    for index, span in sorted(enumerate(spans), key=lambda pair: pair[1].start):
+        lane = next((lane for lane, end in enumerate(ends) if end <= span.start), len(ends))
+        ends[lane : lane + 1] = [span.end]
+        chosen[index] = lane
+    return chosen
 
 
 @dataclass(frozen=True)

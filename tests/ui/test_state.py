@@ -9,11 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vqa import Event, InputError, LabelsError, ModelError, Span, Timeline
+from vqa.results import lanes
 from vqa.runtime.clock import format_time
 from vqa.ui import visitors as visitors_module
 from vqa.ui.actions import Actions
 from vqa.ui.models import Models
-from vqa.ui.panels import lanes, render, split_at_times
+from vqa.ui.panels import render, split_at_times
 from vqa.ui.sheet import Sheet, cell_time
 from vqa.ui.uploads import Upload
 from vqa.ui.visitors import Visitors

@@ -19,6 +19,11 @@ def markdown_text(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", one_line(text))
 
 
+def markdown_label(text: str) -> str:
+    """Escape less than in a model's text, so that a name such as R@1 can be read in the file itself."""
+    return re.sub(r"[\\`*\[\]<>|]", r"\\\g<0>", one_line(text))
+
+
 def subrip_text(text: str) -> str:
     return one_line(text).translate(_SUBRIP)
 

@@ -1,7 +1,7 @@
 """Render a tab's state as HTML. Jinja escapes all text, so markup from a user or a model stays text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 
 import jinja2
@@ -10,7 +10,7 @@ import numpy as np
 from vqa.curve import Curve
 from vqa.errors import InputError
 from vqa.export import FORMATS
-from vqa.results import Span
+from vqa.results import lanes
 from vqa.runtime.clock import format_time, parse_time
 from vqa.ui.clip import PLAYABLE_COPY
 from vqa.ui.comparison import SCORES
@@ -61,17 +61,6 @@ def split_at_times(text: str, duration: float) -> Iterator[tuple[str, float | No
 def min_score(curve: Curve, sensitivity: float) -> float:
     """The middle of the slider is the model's own threshold. Its top takes every candidate."""
     return float(np.interp(sensitivity, [0, USUAL_SENSITIVITY, 100], [1, curve.threshold, 0]))
-
-
-def lanes(spans: Sequence[Span]) -> list[int]:
-    """Return a lane for each span, such that overlapping spans do not hide each other."""
-    ends: list[float] = []
-    chosen = [0] * len(spans)
-    for index, span in sorted(enumerate(spans), key=lambda pair: pair[1].start):
-        lane = next((lane for lane, end in enumerate(ends) if end <= span.start), len(ends))
-        ends[lane : lane + 1] = [span.end]
-        chosen[index] = lane
-    return chosen
 
 
 _templates = jinja2.Environment(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import groupby
 
 from vqa.eval.case import Case
 from vqa.eval.glimpses import Glimpses
@@ -11,7 +12,7 @@ from vqa.eval.metrics.questions import is_right, request_for
 from vqa.eval.metrics.timelines import SUMMARIZE
 from vqa.eval.prediction import Prediction, Request
 from vqa.labels import LabelledVideo
-from vqa.results import Event, Span
+from vqa.results import Event, Span, lanes
 
 
 @dataclass(frozen=True)
@@ -113,11 +114,6 @@ def _texts(cases: Mapping[str, Case], labels: LabelledVideo) -> list[tuple[str, 
 
 
 def _lanes(events: list[Event]) -> list[list[Event]]:
-    lanes: list[list[Event]] = []
-    for event in sorted(events, key=lambda event: event.start):
-        free = next((lane for lane in lanes if lane[-1].end <= event.start), None)
-        if free is None:
-            lanes.append([event])
-        else:
-            free.append(event)
-    return lanes
+    placed = list(zip(events, lanes(events), strict=True))
+    placed.sort(key=lambda pair: (pair[1], pair[0].start))
+    return [[event for event, _ in lane] for _, lane in groupby(placed, key=lambda pair: pair[1])]

@@ -1,6 +1,5 @@
 """Lay results out once, for the terminal, Markdown and the page."""
 
-import re
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -10,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from vqa.eval.scores import Difference, Figure, Results, Row, SetScores
+from vqa.export.escaping import markdown_label, one_line
 
 LEGEND = (
     "Figures are percentages unless the name says otherwise; CIDEr and similarity are times 100. "
@@ -105,26 +105,22 @@ def _difference_cell(gap: Difference | None, better: str) -> Cell:
 def print_tables(results: Results, console: Console) -> None:
     """Print the differences apart from the figures, so that each table fits a terminal."""
     for sheet in sheets(results):
-        console.print(Text(_printable(sheet.title), "bold"))
+        console.print(Text(one_line(sheet.title), "bold"))
         console.print(_terminal_table(sheet.systems, [(line, line.figures) for line in sheet.lines]))
         compared = [line for line in sheet.lines if any(cell.value != _NOTHING for cell in line.differences)]
         if compared:
             console.print(_terminal_table(sheet.versus, [(line, line.differences) for line in compared]))
         for note in sheet.notes:
-            console.print(Text(_printable(note), "yellow"), soft_wrap=True)
+            console.print(Text(one_line(note), "yellow"), soft_wrap=True)
         console.print()
     console.print(Text(LEGEND, "dim"))
-
-
-def _printable(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def _terminal_table(columns: list[str], lines: list[tuple[Line, list[Cell]]]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     table.add_column(overflow="fold")
     for column in ("n", *columns):
-        table.add_column(Text(_printable(column)), justify="right", overflow="fold")
+        table.add_column(Text(one_line(column)), justify="right", overflow="fold")
     for task, group in groupby(lines, key=lambda pair: pair[0].task):
         table.add_row(Text(task, "bold"))
         for line, cells in group:
@@ -134,7 +130,7 @@ def _terminal_table(columns: list[str], lines: list[tuple[Line, list[Cell]]]) ->
                 Text.assemble((cell.value, style), (f" {cell.detail}".rstrip().replace(", ", ","), "dim"))
                 for cell, style in zip(cells, styles, strict=True)
             ]
-            table.add_row(Text(_printable(line.metric)), line.n, *shown)
+            table.add_row(Text(one_line(line.metric)), line.n, *shown)
     return table
 
 
@@ -146,16 +142,12 @@ def render_markdown(results: Results) -> str:
         for line in sheet.lines:
             cells = " | ".join(str(cell).replace("*", r"\*") for cell in (*line.figures, *line.differences))
             rows.append(f"{_markdown_row([line.task, line.metric, line.n])} {cells} |")
-        parts += [f"## {_escaped(sheet.title)}", "\n".join(rows)]
-        parts.append("\n".join(f"- {_escaped(note)}" for note in sheet.notes))
+        parts += [f"## {markdown_label(sheet.title)}", "\n".join(rows)]
+        parts.append("\n".join(f"- {markdown_label(note)}" for note in sheet.notes))
     times = "; ".join(f"{system.name} {system.seconds:.0f} s" for system in results.systems if system.seconds)
-    parts += [_escaped(LEGEND), times and f"Time spent predicting: {_escaped(times)}."]
+    parts += [markdown_label(LEGEND), times and f"Time spent predicting: {markdown_label(times)}."]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def _markdown_row(cells: list[str]) -> str:
-    return f"| {' | '.join(map(_escaped, cells))} |"
-
-
-def _escaped(text: str) -> str:
-    return re.sub(r"[\\`*\[\]<>|]", r"\\\g<0>", _printable(text))
+    return f"| {' | '.join(map(markdown_label, cells))} |"
