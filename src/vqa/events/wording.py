@@ -9,7 +9,7 @@ from vqa.runtime.clock import format_time
 from vqa.tasks import choices as matching
 from vqa.tasks.questions import Kind
 from vqa.tasks.stretch import CLOCK
-from vqa.tasks.wording import NOT_FOUND, series
+from vqa.tasks.wording import say, series, total
 
 Reply = tuple[str, Sequence[Span]]  # The text, and its evidence.
 
@@ -23,15 +23,7 @@ def report(
         if kind in (Kind.WHEN, Kind.HOW_LONG) and not found:
             return matching.denial(choices)
         return matching.pick(kind, real if kind == Kind.HOW_LONG else found, whole, choices)
-    if not found:
-        return "No." if kind == Kind.WHETHER else NOT_FOUND
-    if kind == Kind.HOW_OFTEN:
-        return f"{len(found)} {'time' if len(found) == 1 else 'times'}: {listed(found)}."
-    if kind == Kind.HOW_LONG:
-        seconds = sum(span.duration for span in real)
-        length = f"{seconds:.2f} seconds{' in all' if len(found) > 1 else ''}" if seconds else "An instant"
-        return f"{length}: {listed(found)}."
-    return f"Yes, {listed(found)}." if kind == Kind.WHETHER else f"{listed(found).capitalize()}."
+    return say(kind, found, listed, total(real, decimals=2))
 
 
 def listed(found: Sequence[Span]) -> str:

@@ -1,7 +1,7 @@
 """Put found spans into words. No time here comes from the language model."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from vqa.results import Event, Span
 from vqa.runtime.clock import format_time
@@ -20,21 +20,33 @@ _WRITTEN_TIME = re.compile(
 )
 
 
-def say(kind: Kind, found: Sequence[Span]) -> str:
-    """Return the answer to a question of this kind, given all that was found."""
+def listed(found: Sequence[Span]) -> str:
+    return series([f"from {format_time(span.start)} to {format_time(span.end)}" for span in found])
+
+
+def total(found: Sequence[Span], decimals: int = 1) -> str:
+    seconds = sum(span.duration for span in found)
+    return f"{seconds:.{decimals}f} seconds{' in all' if len(found) > 1 else ''}" if seconds else "An instant"
+
+
+def say(
+    kind: Kind,
+    found: Sequence[Span],
+    listing: Callable[[Sequence[Span]], str] = listed,
+    length: str | None = None,
+) -> str:
+    """Return the answer to a question of this kind, given all that was found.
+
+    What was timed to the frame brings a finer `listing` and `length`.
+    """
     if not found:
         return "No." if kind == Kind.WHETHER else NOT_FOUND
-    seconds = sum(span.duration for span in found)
-    spans = listed(found)
+    spans = listing(found)
     if kind == Kind.HOW_OFTEN:
         return f"{len(found)} {'time' if len(found) == 1 else 'times'}: {spans}."
     if kind == Kind.HOW_LONG:
-        return f"{seconds:.1f} seconds{' in all' if len(found) > 1 else ''}: {spans}."
+        return f"{length or total(found)}: {spans}."
     return f"Yes, {spans}." if kind == Kind.WHETHER else f"{spans.capitalize()}."
-
-
-def listed(found: Sequence[Span]) -> str:
-    return series([f"from {format_time(span.start)} to {format_time(span.end)}" for span in found])
 
 
 def series(items: Sequence[str]) -> str:
