@@ -8,7 +8,6 @@ from vqa.features.flow import CHANGE, RATE, Flow, own_motion
 from vqa.results import Span
 
 BEATS = (0, 0.8, 1.6, 2.4, 3.6, RATE / 2)  # Edges, in bobs a second: a walk has about two, and a run three.
-MEASURES = 12
 
 
 def pace(flow: Flow, span: Span) -> Floats:

@@ -11,8 +11,7 @@ import safetensors.numpy
 from pydantic import BaseModel, Field, ValidationError
 
 from vqa.errors import ModelError
-from vqa.events.pace import MEASURES
-from vqa.events.timing import OFFSETS, WIDTH
+from vqa.events.layout import MEASURES, OFFSETS, WIDTH
 from vqa.runtime.files import write_atomically
 
 FOUND = 0.5  # The least score that is reported by default.

@@ -7,10 +7,9 @@ from scipy.ndimage import gaussian_filter1d
 from sklearn.linear_model import Ridge
 
 from vqa.encoders.protocol import Floats
+from vqa.events.layout import CELLS, OFFSETS, WIDTH
 from vqa.features.flow import CHANGE, GRID, Flow, own_motion
 
-CELLS = 8  # A side.
-OFFSETS = (-8, -4, -2, -1, 0, 1, 3, 7)  # The steps that a frame is judged by; far ones are blurred.
 PENALTY = 0.3
 FOCUS_STEPS = 20  # The moving part of the picture is followed this smoothly.
 FOCUS_SPREADS = 4.4  # Its side, in standard deviations of the motion.
@@ -18,7 +17,6 @@ CHANGE_LEVELS = 20  # Grey levels that weigh as much as a pixel of flow.
 
 REACH = 16  # Steps on each side that a row depends on.
 MARGIN = 3 * FOCUS_STEPS + REACH
-WIDTH = CELLS * CELLS * 5
 
 
 def describe(flow: Flow, steps: range, mirrored: bool = False) -> Floats:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 from vqa.eval.system import Found
 from vqa.eval.systems.hybrid import Hybrid
 from vqa.events.names import label_named
+from vqa.events.taught import FOUND, Taught, load_events
 from vqa.results import Moment, Timeline
 
 if TYPE_CHECKING:
     from vqa.api import Video
-    from vqa.events.taught import Taught
 
 
 @dataclass
@@ -37,14 +37,10 @@ class Spot(Hybrid):
 
     @cached_property
     def _taught(self) -> Taught:
-        from vqa.events.taught import load_events  # It brings in torch.
-
         return load_events(self.events)
 
     @property
     def _min_score(self) -> float:
-        from vqa.events.taught import FOUND
-
         return FOUND if self.min_score is None else self.min_score
 
     def describe(self) -> dict[str, Any]:
