@@ -1,18 +1,17 @@
 """Other ways to shortlist, each a stand-in for the product's `judge_likeliest`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
 
 import numpy as np
 
-from vqa.tasks.shortlist import PATIENCE, SLOPE, Effort, Leads, judge_likeliest
+from vqa.tasks.shortlist import PATIENCE, SLOPE, Effort, Leads, Verdicts, judge_likeliest
 
 FIXED = 32
 
-Judge = Callable[[list[int]], Sequence[float]]
-Way = Callable[[Leads, Judge, Effort], tuple[np.ndarray, bool]]
+Way = Callable[[Leads, Verdicts, Effort], tuple[np.ndarray, bool]]
 
 
 def ways(token_likeness: np.ndarray) -> dict[str, Way]:
@@ -27,7 +26,7 @@ def ways(token_likeness: np.ndarray) -> dict[str, Way]:
     }
 
 
-def _down_the_ranking(leads: Leads, judge: Judge, _: Effort, most: int = 0) -> tuple[np.ndarray, bool]:
+def _down_the_ranking(leads: Leads, judge: Verdicts, _: Effort, most: int = 0) -> tuple[np.ndarray, bool]:
     """Judge `most` keyframes, or else go on with the product's patience."""
     looks = np.full(len(leads.needed), np.nan)
     hits = misses = 0
@@ -40,6 +39,6 @@ def _down_the_ranking(leads: Leads, judge: Judge, _: Effort, most: int = 0) -> t
     return looks, False
 
 
-def _guessing(guesses: np.ndarray, leads: Leads, judge: Judge, effort: Effort) -> tuple[np.ndarray, bool]:
+def _guessing(guesses: np.ndarray, leads: Leads, judge: Verdicts, effort: Effort) -> tuple[np.ndarray, bool]:
     scaled = guesses * leads.guesses.std() / (guesses.std() or 1)
     return _down_the_ranking(replace(leads, guesses=scaled), judge, effort)

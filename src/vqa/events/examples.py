@@ -76,7 +76,7 @@ def brief_labels(examples: Sequence[Example]) -> list[str]:
             events = example.named([label])
             ends = [example.span.start, *(event.end for event in events)]
             starts = [*(event.start for event in events), example.span.end]
-            for event, before, after in zip(events, ends, starts[1:], strict=False):
+            for event, before, after in zip(events, ends[:-1], starts[1:], strict=True):
                 hemmed_in = event.start - before < TOUCHING and after - event.end < TOUCHING
                 seen[label].append(event.is_point or (event.duration <= BRIEF and not hemmed_in))
     return [label for label, brief in seen.items() if median(brief) >= 0.5]

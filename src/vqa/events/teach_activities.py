@@ -103,7 +103,7 @@ def _negatives(examples: Sequence[Example], labels: list[str], window: float, ra
             Span,
             [0, *(span.end for span in busy)],
             [*(span.start for span in busy), example.span.end],
-            strict=False,
+            strict=True,
         )
         samples += [
             _Sample(example, span, len(labels), span)

@@ -13,7 +13,6 @@ from vqa.media.identity import FileIdentity
 from vqa.runtime.progress import tracked
 
 REPORT_MARKER = ".vqa-report"  # In a folder of a report's clips, which would otherwise be found again.
-# Cameras and recorders write these too.
 
 
 @dataclass

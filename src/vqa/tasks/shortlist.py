@@ -25,6 +25,8 @@ PATIENCE = 8  # Misses in a row that end a search, and one more for each hit.
 WORTH_A_LOOK = 0.1  # It never ends while a keyframe has this chance of a hit.
 SUREST = 8.0  # Log odds that the language model never reaches.
 
+Verdicts = Callable[[list[int]], Sequence[float]]  # Gives the log odds of keyframes, by their places.
+
 
 @dataclass(frozen=True)
 class Effort:
@@ -58,9 +60,7 @@ def traits_of(gists: np.ndarray) -> np.ndarray:
     return np.asarray(gists @ _projection(gists.shape[1]))
 
 
-def judge_likeliest(
-    leads: Leads, judge: Callable[[list[int]], Sequence[float]], effort: Effort
-) -> tuple[np.ndarray, bool]:
+def judge_likeliest(leads: Leads, judge: Verdicts, effort: Effort) -> tuple[np.ndarray, bool]:
     """Return each keyframe's log odds, NaN where not judged, and whether `top` cut the search short."""
     belief = _Belief(leads)
     looks = np.full(len(leads.needed), np.nan)

@@ -1,6 +1,7 @@
 """Cut a stretch into its shots, and a shot into its bursts of movement, exact to the frame."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -38,7 +39,7 @@ def shots(flow: Flow, span: Span) -> list[Shot]:
     times = [span.start, *(flow.time_of(steps.start + edge) for edge in edges[1:]), span.end]
     return [
         Shot(Span(start, end), part > max(STILL_CHANGE, QUIET * np.quantile(part, 0.9)))
-        for start, end, part in zip(times, times[1:], np.split(change, edges[1:]), strict=False)
+        for (start, end), part in zip(pairwise(times), np.split(change, edges[1:]), strict=True)
     ]
 
 

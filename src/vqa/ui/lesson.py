@@ -21,4 +21,4 @@ class Lesson:
 
     def marks(self, footage: Footage, name: str) -> Marks:
         path = self._folder / f"{footage.fingerprint()}.marks.jsonl"
-        return self._open.setdefault(path, Marks(path, footage, name))
+        return self._open.get(path) or self._open.setdefault(path, Marks(path, footage, name))

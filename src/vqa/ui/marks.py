@@ -85,12 +85,11 @@ class Marks:
 
     def offer(self, results: list[Event]) -> None:
         with self._lock:
-            self.results = results
+            self.results, known = results, LabelledVideo(self._path, reviewed=self.reviewed)
             self._waiting = [
                 result
                 for result in results
-                if not any(_same(result, event) for event in self.events)
-                and not any(span.start <= result.middle <= span.end for span in self.reviewed)
+                if not any(_same(result, event) for event in self.events) and not known.is_reviewed(result)
             ]
 
     @property

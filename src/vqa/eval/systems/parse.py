@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from string import ascii_uppercase
 
 from vqa.eval.system import Unparsed
@@ -97,7 +98,7 @@ def _mentions(reply: str, duration: float) -> Iterator[tuple[float, float | None
     """Yield each start, its end if it has one, and the words that go with it."""
     lines = [_LIST_MARK.sub("", line) for line in re.sub(r"[*`#]", "", _json_as_lines(reply)).splitlines()]
     lines = [line for line in lines if line.strip()]
-    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+    for line, following in pairwise([*lines, ""]):
         for part in re.split(r"(?<=[a-z)][.;]) ", line):
             matches = list(_WHEN.finditer(part))
             # "for 3 seconds" or "2-3 people" in a line's words is no time, if the line has a clearer one.
