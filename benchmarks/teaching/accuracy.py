@@ -6,6 +6,7 @@ import numpy as np
 
 import vqa
 from benchmarks.teaching.draws import Clips, Sets
+from vqa.eval.statistics import interval, resample
 from vqa.labels import LabelledVideo
 from vqa.media import open_footage
 
@@ -24,7 +25,7 @@ def golf(sets: Sets) -> None:
         extra = sum(len(events) - len({event.text for event in events}) for events in found)
         print(
             f"golf from {len(shown)} clips, on {len(judged)}: {right.mean():.1%}"
-            f" {_interval(right.mean(axis=1))}, blind {_blind(shown, judged):.1%},"
+            f" {_interval(judged, right.mean(axis=1))}, blind {_blind(shown, judged):.1%},"
             f" swings missed {found.count([])}, extra events {extra}"
         )
         names = [event.label for event in judged[0].events]
@@ -45,8 +46,8 @@ def dark(sets: Sets) -> None:
             found.append(named[-1] and best in video.spot())
         blind = max(Counter(clip.events[0].label for clip in judged).values()) / len(judged)
         print(
-            f"dark from {len(shown)} clips, on {len(judged)}: named {np.mean(named):.1%} {_interval(named)},"
-            f" found {np.mean(found):.1%}, commonest class {blind:.1%}"
+            f"dark from {len(shown)} clips, on {len(judged)}: named {np.mean(named):.1%}"
+            f" {_interval(judged, named)}, found {np.mean(found):.1%}, commonest class {blind:.1%}"
         )
 
 
@@ -56,8 +57,9 @@ def repetitions(sets: Sets) -> None:
     misses = np.abs([len(vqa.open(clip.video).count()) for clip in clips] - true)
     constant = max(range(true.max() + 1), key=lambda guess: np.mean(np.abs(true - guess) <= 1))
     print(
-        f"repetitions on {len(clips)}: within one {np.mean(misses <= 1):.1%} {_interval(misses <= 1)},"
-        f" exact {np.mean(misses == 0):.1%}, always {constant}: {np.mean(np.abs(true - constant) <= 1):.1%}"
+        f"repetitions on {len(clips)}: within one {np.mean(misses <= 1):.1%}"
+        f" {_interval(clips, misses <= 1)}, exact {np.mean(misses == 0):.1%},"
+        f" always {constant}: {np.mean(np.abs(true - constant) <= 1):.1%}"
     )
 
 
@@ -66,7 +68,7 @@ def asked(sets: Sets) -> None:
     clips = sets.judged("repetitions")
     answers = [vqa.open(clip.video).ask(f"How many times does {clip.events[0].label}?") for clip in clips]
     near = [abs(len(a.evidence) - len(clip.events)) <= 1 for a, clip in zip(answers, clips, strict=True)]
-    print(f"repetitions asked by name, on {len(clips)}: within one {np.mean(near):.1%} {_interval(near)}")
+    print(f"asked by name, on {len(clips)}: within one {np.mean(near):.1%} {_interval(clips, near)}")
 
 
 def strangers(sets: Sets, name: str) -> None:
@@ -103,7 +105,7 @@ def _length(clip: LabelledVideo) -> float:
     return open_footage(clip.video).info.duration
 
 
-def _interval(scores: np.ndarray | list[bool]) -> str:
-    """Return the 95% bootstrap interval over clips."""
-    means = np.random.default_rng(0).choice(scores, (2000, len(scores))).mean(axis=1)
-    return "({:.0%} to {:.0%})".format(*np.quantile(means, [0.025, 0.975]))
+def _interval(clips: Clips, scores: np.ndarray | list[bool]) -> str:
+    weights = resample([clip.video for clip in clips], seed=0)[1:]
+    bounds = interval(weights @ scores / weights.sum(axis=1), len(clips))
+    return "({:.0%} to {:.0%})".format(*bounds) if bounds else ""
