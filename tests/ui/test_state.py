@@ -8,14 +8,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.clips import passes
 from vqa import Event, InputError, LabelsError, ModelError, Span, Timeline
+from vqa.media import open_footage
 from vqa.results import lanes
 from vqa.runtime.clock import format_time
 from vqa.ui import visitors as visitors_module
 from vqa.ui.actions import Actions
+from vqa.ui.lesson import Lesson
 from vqa.ui.models import Models
 from vqa.ui.panels import render, split_at_times
-from vqa.ui.sheet import Sheet, cell_time
+from vqa.ui.sheet import Sheet, Sheets, cell_time
 from vqa.ui.uploads import Upload
 from vqa.ui.visitors import Visitors
 
@@ -56,6 +59,17 @@ def test_what_is_no_time_in_the_video_is_no_link():
 def test_events_in_one_lane_never_overlap(spans):
     pairs = combinations(zip(spans, lanes(spans), strict=True), 2)
     assert not any(one.overlap(other) for (one, lane), (other, same) in pairs if lane == same)
+
+
+def test_what_is_open_is_shared_and_not_read_again(tmp_path):
+    footage = open_footage(*passes(1, []))
+    lesson, sheets = Lesson(tmp_path), Sheets(tmp_path)
+    marks, sheet = lesson.marks(footage, "a.mp4"), sheets.open(footage, "a.mp4")
+    marks.add("hop", 0.5, 0.5)
+    sheet.add(0.5)
+    for file in tmp_path.iterdir():
+        file.write_text("spoilt")
+    assert lesson.marks(footage, "b.mp4") is marks and sheets.open(footage, "b.mp4") is sheet
 
 
 def test_an_edit_keeps_the_hidden_digits_and_a_refused_one_changes_nothing(tmp_path):

@@ -94,7 +94,7 @@ class Sheets:
 
     def open(self, footage: Footage, name: str) -> Sheet:
         path = self._folder / f"{footage.fingerprint()}.json"
-        return self._open.setdefault(path, Sheet(path, name, footage.info.duration))
+        return self._open.get(path) or self._open.setdefault(path, Sheet(path, name, footage.info.duration))
 
 
 def _numbered(events: Iterable[Event]) -> dict[str, Event]:
