@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from functools import partial
+from importlib.metadata import version
 
 import pytest
 
@@ -70,6 +71,10 @@ def test_progress_shows_time_left_and_ctrl_c_exits_cleanly(tmp_path):
     process.send_signal(signal.SIGINT)
     out, err = process.communicate(timeout=60)
     assert "left" in first and (process.returncode, out) == (130, "") and "Traceback" not in err
+
+
+def test_the_version_is_shown(run):
+    assert run("--version") == (0, f"motion-vqa {version('motion-vqa')}\n", "")
 
 
 def test_help_and_import_leave_torch_alone():
