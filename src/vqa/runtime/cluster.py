@@ -94,7 +94,7 @@ def connected(address: str, gpus: bool | None = None) -> Iterator[Cluster]:
     try:
         import ray
     except ImportError as error:
-        raise InputError('--ray needs Ray: pip install "motion-vqa[ray]"') from error
+        raise InputError('--ray needs Ray: in the motion-vqa source folder, pip install ".[ray]"') from error
     if ray.is_initialized():
         yield Cluster(ray, gpus)
         return
