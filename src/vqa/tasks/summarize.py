@@ -54,9 +54,8 @@ def find_events(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Windo
 def _captioned(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window]) -> Iterator[Event]:
     active = set(eventful(windows))
     runs = [list(run) for _, run in groupby(windows, key=active.__contains__)]
-    for run, later in tracked(list(pairwise([*runs, []])), "Captioning events"):
-        if run[0] not in active:
-            continue
+    busy = [(run, later) for run, later in pairwise([*runs, []]) if run[0] in active]
+    for run, later in tracked(busy, "Captioning events"):
         rest = posture.rest_after(later, active)
         change = posture.last_change(hybrid, features, run, rest) if rest else None
         before = run[: -len(change.windows)] if change else run
