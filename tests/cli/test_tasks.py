@@ -31,9 +31,10 @@ def test_find_saves_padded_clips(run, demo_clip, tmp_path):
 
 
 def test_summarize_writes_the_format_of_the_extension(run, demo_clip, tmp_path):
-    _, out, _ = run("summarize", demo_clip, "--end", "0:06", "-o", tmp_path / "out.vtt", "--json")
+    _, out, err = run("summarize", demo_clip, "--end", "0:06", "-o", tmp_path / "out.vtt", "--json")
     subtitles = (tmp_path / "out.vtt").read_text()
     assert subtitles.startswith("WEBVTT") and json.loads(out)["events"][0]["text"] in subtitles
+    assert f"Saved {tmp_path / 'out.vtt'}" in err
 
 
 def test_demo_runs_every_task_and_fills_the_cache(run):

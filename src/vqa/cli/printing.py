@@ -1,9 +1,11 @@
 """Results as a person reads them in a terminal."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import typer
 
+from vqa.export.escaping import one_line
 from vqa.export.timeline import findings_text, span_text
 from vqa.results import Answer, Moment
 
@@ -24,3 +26,7 @@ def print_moments(moments: Sequence[Moment]) -> None:
         typer.echo(f"{span_text(moment)}  {findings_text(moment)}")
     if not moments:
         typer.echo("Not found.")
+
+
+def print_saved(path: Path) -> None:
+    typer.echo(f"Saved {one_line(str(path))}", err=True)

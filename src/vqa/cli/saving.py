@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from vqa.cli.printing import print_saved
 from vqa.errors import InputError
 from vqa.export import format_for, render_timeline
 from vqa.export.targets import check_not_source
@@ -45,6 +46,6 @@ def save_moments(
     paths = video.save_clips(moments, clips, pad) if clips else []
     paths += [video.save_reel(moments, reel, pad)] if reel and moments else []
     for path in paths:
-        typer.echo(f"Saved {path}", err=True)
+        print_saved(path)
     if reel and not moments:
         typer.echo(f"Nothing was found, so {reel} was not written.", err=True)

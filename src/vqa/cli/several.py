@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from vqa.cli.printing import print_saved
 from vqa.errors import InputError, VideoError
 from vqa.export import SUFFIXES, json_text, render_timeline, save_timeline, timeline_json
 from vqa.export.escaping import one_line
@@ -38,6 +39,7 @@ def summarize_each(
             continue
         if folder:
             save_timeline(timeline, targets[video], format)
+            print_saved(targets[video])
         if as_json or (format == "json" and not folder):
             typer.echo(json_text({"video": str(video)} | timeline_json(timeline)))
         elif not folder:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from vqa.cli import options
+from vqa.cli.printing import print_saved
 from vqa.cli.saving import check_reel, checked_format, save_moments
 from vqa.errors import InputError
 from vqa.export import json_text, label_counts, render_timeline, save_timeline, spotted_json
@@ -52,6 +53,8 @@ def command(
         write_atomically(output, shape)
     elif output:
         save_timeline(timeline, output, chosen)
+    if output:
+        print_saved(output)
     if as_json or not output:
         typer.echo(shape if as_json or chosen == "json" else render_timeline(timeline, chosen), nl=False)
     save_moments(opened, found, clips, reel, pad)

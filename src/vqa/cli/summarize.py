@@ -8,6 +8,7 @@ import typer
 
 import vqa
 from vqa.cli import options
+from vqa.cli.printing import print_saved
 from vqa.cli.saving import checked_format
 from vqa.cli.several import summarize_each
 from vqa.export import render_timeline, save_timeline
@@ -58,5 +59,6 @@ def command(
     timeline = opened.summarize(first, last, detail=detail)
     if output:
         save_timeline(timeline, output, chosen)
+        print_saved(output)
     if as_json or not output:
         typer.echo(render_timeline(timeline, "json" if as_json else chosen), nl=False)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from vqa.cli import options
+from vqa.cli.printing import print_saved
 from vqa.export import json_text
 from vqa.export.escaping import one_line
 
@@ -39,7 +40,7 @@ def command(
         typer.echo(json_text({"events": rows, "orders": taught.orders}))
     else:
         _print_report(taught)
-    typer.echo(f"Saved {output}", err=True)
+    print_saved(output)
 
 
 def _print_report(taught: Taught) -> None:
