@@ -1,12 +1,12 @@
 """`vqa ask`: answer questions about a video."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from vqa.cli import options
-from vqa.cli.folders import Exhaustive
 from vqa.cli.printing import print_answer
 from vqa.errors import InputError
 from vqa.export import answer_json, json_text
@@ -27,7 +27,7 @@ def command(
     ] = None,
     start: options.Start = None,
     end: options.End = None,
-    exhaustive: Exhaustive = False,
+    exhaustive: options.Exhaustive = False,
     events: options.EventsFile = None,
     region: options.Region = None,
     capture_fps: options.CaptureFps = None,
@@ -54,8 +54,6 @@ def command(
 
 
 def _read_history(path: Path) -> list[Answer]:
-    import json
-
     try:
         turns = [
             json.loads(line) for line in path.read_text(encoding="utf-8-sig").splitlines() if line.strip()

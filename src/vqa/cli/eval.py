@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from vqa.cli.folders import RayAddress
+from vqa.cli import options
 
 
 def _split(values: list[str] | None) -> list[str]:
@@ -47,7 +47,7 @@ def command(
         int | None, typer.Option(help="Score a seeded sample of this many videos a file.")
     ] = None,
     seed: Annotated[int, typer.Option(help="Seed of the sample, the intervals and the suite.")] = 0,
-    ray: RayAddress = None,
+    ray: options.RayAddress = None,
 ) -> None:
     """Score systems against labelled videos, with intervals and a report."""
     from rich.console import Console

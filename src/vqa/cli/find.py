@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from vqa.cli import options
-from vqa.cli.folders import Exhaustive
 from vqa.cli.printing import print_moments
 from vqa.cli.saving import check_reel, save_moments
 from vqa.export import json_text, moments_json
@@ -20,7 +19,7 @@ def command(
     pad: Annotated[float, typer.Option(min=0, help="Seconds to keep around each clip.")] = 0.0,
     start: options.Start = None,
     end: options.End = None,
-    exhaustive: Exhaustive = False,
+    exhaustive: options.Exhaustive = False,
     events: options.EventsFile = None,
     region: options.Region = None,
     capture_fps: options.CaptureFps = None,

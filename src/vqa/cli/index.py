@@ -6,7 +6,7 @@ import typer
 
 import vqa
 from vqa.cli import options
-from vqa.cli.folders import Folder, NamePattern, RayAddress, print_gaps
+from vqa.cli.printing import print_gaps
 from vqa.export import json_text
 
 if TYPE_CHECKING:
@@ -14,10 +14,10 @@ if TYPE_CHECKING:
 
 
 def command(
-    folder: Folder,
-    name_pattern: NamePattern = None,
+    folder: options.Folder,
+    name_pattern: options.NamePattern = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what it would take.")] = False,
-    ray: RayAddress = None,
+    ray: options.RayAddress = None,
     as_json: options.AsJson = False,
     adapter: options.AdapterName = None,
     device: options.Device = None,

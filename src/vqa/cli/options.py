@@ -45,6 +45,20 @@ Output = Annotated[
 ]
 Format = Annotated[str | None, typer.Option("--format", metavar="|".join(FORMATS))]
 
+Folder = Annotated[
+    Path, typer.Argument(metavar="DIR", help="A folder of videos, flat or nested.", readable=False)
+]
+Exhaustive = Annotated[
+    bool, typer.Option("--exhaustive", help="Judge every keyframe of long footage, not a shortlist. Slow.")
+]
+NamePattern = Annotated[
+    str | None,
+    typer.Option(metavar="PATTERN", help="How file names give the recording time, such as %Y%m%d_%H%M%S."),
+]
+RayAddress = Annotated[
+    str | None, typer.Option("--ray", metavar="ADDRESS", help="Spread the videos over this Ray cluster.")
+]
+
 _PANEL = "Model"
 AdapterName = Annotated[
     str | None, typer.Option(metavar="DIR", help="An adapter from `vqa train`.", rich_help_panel=_PANEL)

@@ -7,7 +7,7 @@ import typer
 
 import vqa
 from vqa.cli import options
-from vqa.cli.folders import Exhaustive, Folder, NamePattern, print_gaps
+from vqa.cli.printing import print_gaps
 from vqa.export import json_text
 from vqa.export.escaping import one_line
 from vqa.runtime.clock import format_span
@@ -16,7 +16,7 @@ MOST_GAPS = 10
 
 
 def command(
-    folder: Folder,
+    folder: options.Folder,
     query: Annotated[str, typer.Argument(help='What to look for, such as "a person falls".')],
     output: Annotated[
         Path | None,
@@ -31,12 +31,12 @@ def command(
     until: Annotated[
         str | None, typer.Option(metavar="WHEN", help="Only up to then. A day is included whole.")
     ] = None,
-    name_pattern: NamePattern = None,
+    name_pattern: options.NamePattern = None,
     min_score: options.MinScore = None,
     top: Annotated[
         int | None, typer.Option(min=1, help="Stop at so many moments.", show_default="all")
     ] = None,
-    exhaustive: Exhaustive = False,
+    exhaustive: options.Exhaustive = False,
     as_json: options.AsJson = False,
     adapter: options.AdapterName = None,
     device: options.Device = None,
