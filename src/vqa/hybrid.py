@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,14 @@ from vqa.language.prompts import Glimpse, Prompt, load_prompts
 from vqa.media import Footage
 from vqa.runtime.devices import Compute
 from vqa.runtime.hub import revision_of
+
+
+class Sight(Enum):
+    """How much of a window the language model is shown."""
+
+    MOTION = auto()  # All of it.
+    MOVEMENT = auto()  # Its motion is not encoded, and stands as none of the learned actions.
+    STILLS = auto()  # Keyframes alone, as the stock model knows them.
 
 
 class Hybrid:
@@ -56,15 +65,18 @@ class Hybrid:
         return VideoFeatures(footage, self, self.config.sampling, store or FeatureStore())
 
     def prefix(
-        self, features: VideoFeatures, windows: Sequence[Window], max_keyframes: int, unfamiliar: bool = False
+        self,
+        features: VideoFeatures,
+        windows: Sequence[Window],
+        max_keyframes: int,
+        sight: Sight = Sight.MOTION,
     ) -> Prompt:
-        """Lay out `windows` for the language model, showing at most so many of their keyframes.
-
-        With `unfamiliar`, their motion is shown as none of the learned actions, and is not encoded.
-        """
+        """Lay out `windows` for the language model, showing at most so many of their keyframes."""
         times = keyframe_times(windows, max_keyframes)
         unshown = dict(zip(times, features.keyframes(times), strict=True))
-        unread = unfamiliar and self.sees  # A text-only model has nothing else to go by.
+        if sight == Sight.STILLS:
+            return self.language.prompts.video([Glimpse(keyframe) for keyframe in unshown.values()])
+        unread = sight == Sight.MOVEMENT and self.sees  # A text-only model has nothing else to go by.
         readings = [None] * len(windows) if unread else self.readings(features, windows)
         glimpses = [
             self.glimpse(unshown.pop(window.keyframe, None), reading, window.movement)

@@ -53,6 +53,7 @@ class AdapterConfig(Settings, frozen=True):
     remembered: int = 0  # Training windows kept, so that further training does not forget them.
     actions: tuple[str, ...] = ()  # The labels that the projector learned.
     gestures: dict[str, tuple[int, ...]] = Field(default_factory=dict)  # Groups of the encoder's own classes.
+    defers: bool = False  # Whether the stock model captions what the motion stream has no word for.
     calibration: Calibration = Calibration()
     threshold: float = 0.5
 

@@ -133,15 +133,14 @@ class LanguageModel:
         return [self.prompts.decode(reply) for reply in replies]
 
     @torch.no_grad()
-    def choose(self, prefix: Prompt, question: list[int], choices: Sequence[str]) -> str:
-        """Return the likeliest of `choices` as the reply."""
-        ordered = sorted(choices)
-        exchanges = [(question[-1:], self.prompts.reply(choice)) for choice in ordered]
+    def log_chances(self, prefix: Prompt, question: list[int], replies: Sequence[str]) -> list[float]:
+        """Return how likely the adapted model finds each of `replies`."""
+        exchanges = [(question[-1:], self.prompts.reply(reply)) for reply in replies]
         with self._turn(adapted=True):
             (losses,) = self.reply_losses(
                 [([*question[:-1]], exchanges)], self._resume([prefix], adapted=True)
             )
-        return ordered[int(torch.stack([loss.sum() for loss in losses]).argmin())]
+        return [-loss.sum().item() for loss in losses]
 
     def reply_losses(self, trees: Sequence[Tree], cache: Resumed | None = None) -> list[list[torch.Tensor]]:
         """Return each reply's loss per token. In one pass, exchanges see their trunk but not each other."""

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from vqa.curve import Curve
 from vqa.features.plan import Window
 from vqa.features.video import VideoFeatures
-from vqa.hybrid import Hybrid, keyframe_times, spread
+from vqa.hybrid import Hybrid, Sight, keyframe_times, spread
 from vqa.results import Answer, Detail, Span, joined
 from vqa.tasks import caption as captions
 from vqa.tasks import choices as matching
@@ -19,6 +21,7 @@ from vqa.tasks.questions import (
     asks_for_action,
     asks_for_direction,
     asks_for_looks,
+    is_negated,
     presumed_thing,
     read_question,
 )
@@ -29,6 +32,7 @@ MAX_WINDOWS = 6
 MAX_KEYFRAMES = 4
 MAX_TOKENS = 64
 MAX_HISTORY = 4  # Turns: a model this small is only distracted by older ones.
+TRUST = 0.2  # In the LoRA's choice, against `find`'s clues: on held-out clips it is too sure of itself.
 PLAINLY_ABSENT = -2.0  # Log odds that a keyframe shows a thing.
 
 _Reply = tuple[str, Sequence[Span]]  # The text, and its evidence.
@@ -211,10 +215,16 @@ class _Inquiry:
         shown = spread(lively_windows(windows) or windows, MAX_WINDOWS)
         if not self.choices and asks_for_action(self.question) and len(shown) <= captions.MAX_WINDOWS:
             return captions.caption(self.hybrid, self.features, windows, self.windows), shown
-        prefix = self.hybrid.prefix(self.features, shown, MAX_KEYFRAMES, unfamiliar=looks_only)
+        prefix = self.hybrid.prefix(
+            self.features, shown, MAX_KEYFRAMES, Sight.MOVEMENT if looks_only else Sight.MOTION
+        )
         question = language.prompts.question(self.question, self.choices, self.history[-MAX_HISTORY:])
         if self.choices:
-            return language.choose(prefix, question, self.choices), shown
+            options = sorted(self.choices)
+            votes = TRUST * np.array(language.log_chances(prefix, question, options))
+            if not looks_only and not is_negated(self.question):
+                votes += find.support(self.hybrid, self.features, with_fewer_keyframes(shown), options)
+            return options[votes.argmax()], shown
         (text,) = language.generate([prefix], question, MAX_TOKENS, on_text=self._stream)
         return wording.without_times(text) or "That cannot be told from the video.", shown
 

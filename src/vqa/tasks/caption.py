@@ -8,8 +8,8 @@ import numpy as np
 from vqa.features.movement import HEADINGS, heading_clause
 from vqa.features.plan import Window
 from vqa.features.video import VideoFeatures
-from vqa.hybrid import Hybrid, keyframe_times, spread
-from vqa.language.prompts import CAPTION_REQUEST, Prompt
+from vqa.hybrid import Hybrid, Sight, keyframe_times, spread
+from vqa.language.prompts import CAPTION_REQUEST
 from vqa.tasks import clues, posture
 from vqa.tasks.activity import GLANCE, lively_windows, with_fewer_keyframes
 
@@ -20,7 +20,8 @@ UNNAMED = "Something is in view."  # Stands in for an empty reply.
 
 _THING = re.compile(r"\ban? \w+")
 _WRITTEN_HEADING = re.compile(
-    rf"(?:,? moving)? (?:{'|'.join(HEADINGS.values())}|from (?:left to right|right to left))(?=\W*$)"
+    r"(?:,?(?<! is)(?<! are) moving)?"
+    rf" (?:{'|'.join(HEADINGS.values())}|from (?:left to right|right to left))(?=\W*$)"
     r"|, moving (?:in place|slightly)\b.*"
 )
 
@@ -32,9 +33,10 @@ def caption(
     lively = lively_windows(windows) or windows
     shown = with_fewer_keyframes(spread(lively, MAX_WINDOWS))
     opening = _gesture(hybrid, features, shown)
-    text = _write(hybrid, hybrid.prefix(features, shown, MAX_KEYFRAMES), opening)
-    if _names_what_is_absent(hybrid, features, shown, text):
-        text = _write(hybrid, hybrid.prefix(features, shown, MAX_KEYFRAMES, unfamiliar=True), opening)
+    *doubted, last = _sights(hybrid, features, shown, bool(opening))
+    drafts = (_write(hybrid, features, shown, sight, opening) for sight in doubted)
+    sound = (draft for draft in drafts if not _names_what_is_absent(hybrid, features, shown, draft))
+    text = next(sound, None) or _write(hybrid, features, shown, last, opening)
     if hybrid.config.encoder and not opening:
         text = _with_heading(text, lively)
     return _changed_posture(hybrid, features, lively, around or windows, text) or text
@@ -53,10 +55,22 @@ def _changed_posture(
     return change.text if change and (brief or 2 * len(change.windows) >= len(lively)) else None
 
 
-def _write(hybrid: Hybrid, prefix: Prompt, opening: str) -> str:
-    language = hybrid.language
+def _sights(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window], gesture: bool) -> list[Sight]:
+    """Return the ways to show these windows, in the order in which to try them."""
+    if not hybrid.config.defers:
+        return [Sight.MOTION, Sight.MOVEMENT]
+    if gesture or any(window.movement.crosses for window in windows):
+        return [Sight.MOTION, Sight.MOVEMENT, Sight.STILLS]
+    learned = any(reading and reading.is_learned for reading in hybrid.readings(features, windows))
+    return [Sight.MOTION, Sight.STILLS] if learned else [Sight.STILLS]
+
+
+def _write(
+    hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window], sight: Sight, opening: str
+) -> str:
+    language, prefix = hybrid.language, hybrid.prefix(features, windows, MAX_KEYFRAMES, sight)
     request = language.prompts.question(CAPTION_REQUEST) + language.prompts.text(opening and f" {opening}")
-    (rest,) = language.generate([prefix], request, MAX_TOKENS)
+    (rest,) = language.generate([prefix], request, MAX_TOKENS, adapted=sight != Sight.STILLS)
     return " ".join(re.split(r"(?<=[.!?])\s", f"{opening} {rest}")[0].split()) or UNNAMED
 
 
@@ -64,12 +78,13 @@ def _names_what_is_absent(
     hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window], text: str
 ) -> bool:
     """A learned action brings its words along, so a car that moves like a runner is "a person", or "runs"."""
-    said, actions = text.lower(), hybrid.config.actions
-    named = set(_THING.findall(" ".join(actions))).intersection(_THING.findall(said))
-    subjects = (doer for doer in map(_THING.match, actions) if doer)
-    implied = {doer[0] for doer in subjects if (deed := doer.string[doer.end() :]) and deed in said}
+    said, things = text.lower(), set()
+    for action in hybrid.config.actions:
+        things |= set(_THING.findall(action)).intersection(_THING.findall(said))
+        if (doer := _THING.match(action)) and (deed := action[doer.end() :]) and deed in said:
+            things.add(doer[0])
     pictures = features.keyframes(keyframe_times(windows, MAX_KEYFRAMES))
-    return any(max(clues.appearance(hybrid, pictures, thing)) < 0 for thing in sorted(named | implied))
+    return any(max(clues.appearance(hybrid, pictures, thing)) < 0 for thing in sorted(things))
 
 
 def _with_heading(text: str, windows: Sequence[Window]) -> str:
@@ -78,8 +93,6 @@ def _with_heading(text: str, windows: Sequence[Window]) -> str:
     directions = {movement.direction for movement in movements if movement.crosses}
     muddled = any(movement.two_way or movement.camera_direction for movement in movements)
     stem = _WRITTEN_HEADING.sub("", text).rstrip(".!?")
-    if stem.endswith((" is", " are")):  # "Moving" was the sentence's own verb.
-        stem += " moving"
     if len(directions) != 1 or muddled or any(window.new_shot for window in windows[1:]):
         # "Points to the left" says nothing about crossing the picture, and stays.
         return f"{stem}." if "moving" in text[len(stem) :] else text.rstrip(".!?") + "."

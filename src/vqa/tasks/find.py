@@ -67,6 +67,18 @@ def score(
     return curve
 
 
+def support(
+    hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window], texts: Sequence[str]
+) -> np.ndarray:
+    """Return the windows' mean log odds of showing each text, or zeros if none names a learned action."""
+    queries = [Query(hybrid, text) for text in texts]
+    if not any(query.names_an_action for query in queries):
+        return np.zeros(len(queries))
+    sketch = Sketch.of(hybrid, features, windows, with_gists=False)
+    pictures = features.keyframes(sketch.times.tolist())
+    return np.array([query.odds(sketch, pictures).mean() for query in queries])
+
+
 class Query:
     """What a text asks of a window."""
 
@@ -80,6 +92,11 @@ class Query:
         """Return the language model's verdict on each keyframe, as log odds."""
         seen = clues.appearance(self._hybrid, pictures, self._text)
         return list((seen + posture_doubt(self._hybrid, pictures, self._text)).tolist())
+
+    def odds(self, sketch: Sketch, pictures: Sequence[torch.Tensor]) -> np.ndarray:
+        """Return each window's log odds, given all of the sketch's keyframes."""
+        looks = np.array(self.looks(pictures))[sketch.shown]
+        return self._weigh(sketch, None).odds + self._weights.appearance * looks
 
     def score(self, sketches: Iterable[Sketch], judge: Judge, effort: Effort) -> Scored:
         """Score several videos as one body of footage. Only one sketch is held at a time."""

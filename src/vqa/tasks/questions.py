@@ -142,6 +142,11 @@ def asks_for_looks(question: str) -> bool:
     return bool(_ASKS_FOR_LOOKS.fullmatch(_plain(question)))
 
 
+def is_negated(question: str) -> bool:
+    """Tell a question that asks for what the video does not show."""
+    return bool(re.search(r"\b(?:not|never|except|least|missing|absent)\b|n't", _plain(question)))
+
+
 def _plain(question: str) -> str:
     """Return the words that matter. What follows a "?" is only instructions."""
     text = " ".join(question.lower().replace("\u2019", "'").partition("?")[0].split())

@@ -25,6 +25,7 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     everyday_copies: int = Field(default=8, ge=0)  # Of an action that can happen anywhere, such as walking.
     phrases: int | None = Field(default=None, ge=1)
     detail_rank: int = Field(default=0, ge=0)
+    defers: bool | None = None  # None: unless there are captions to learn. See `AdapterConfig`.
     held_out: float = Field(default=0.15, ge=0, le=0.5)
     seed: int = 0
 

@@ -14,9 +14,11 @@ from vqa.adapters.matcher import concepts
 from vqa.adapters.sources import describe_source, locate_source
 from vqa.encoders.motion import class_names, default_sampling
 from vqa.encoders.sampling import Sampling
+from vqa.encoders.tower import has_tower
 from vqa.errors import ModelError
 from vqa.hybrid import Hybrid
 from vqa.labels import LabelledVideo
+from vqa.language.base import read_base_config
 from vqa.runtime.devices import Compute
 from vqa.training.phrases import group_gestures
 from vqa.training.projector import IMPOSSIBLE, start_projector
@@ -78,11 +80,15 @@ def _config(recipe: Recipe, old: AdapterConfig | None, videos: Sequence[Labelled
     counts = Counter(event.label for video in videos for event in video.events if not event.is_point)
     labels = {label for label, count in counts.most_common(MOST_ACTIONS) if count >= LEAST_EXAMPLES}
     folder = locate_source(encoder)
+    # Deferring would silence captions that a user taught, now or earlier.
+    captioned = any(video.captions for video in videos) or labels != set(counts) or (old and not old.defers)
+    sees = has_tower(read_base_config(locate_source(base_model, None, "--model")))
     return AdapterConfig(
         base_model=base_model,
         encoder=encoder,
         sampling=alike.sampling if alike else default_sampling(folder),
         reads_pace=True,
+        defers=sees and (not captioned if recipe.defers is None else recipe.defers),
         actions=tuple(sorted(labels.union(alike.actions if alike else ()))),
         gestures=alike.gestures if alike else group_gestures(class_names(folder)),
         **kept,
