@@ -47,4 +47,6 @@ class Normalizer:
         """Map (batch, ..., height, width, 3), from 0 to 255, to (batch, ..., 3, height, width)."""
         pixels = batch if isinstance(batch, torch.Tensor) else torch.from_numpy(np.stack(batch))
         scaled = pixels.to(self._compute.device) / self._levels
-        return ((scaled - self._mean) / self._spread).movedim(-1, -3).to(self._compute.dtype)
+        # Spread over a whole row, as a CPU is slow to divide three numbers at a time.
+        mean, spread = (one.expand(pixels.shape[-2:]).contiguous() for one in (self._mean, self._spread))
+        return ((scaled - mean) / spread).movedim(-1, -3).to(self._compute.dtype)
