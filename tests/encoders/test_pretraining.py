@@ -66,7 +66,7 @@ def test_a_checkpoint_without_a_decoder_keeps_its_encoder(footage, tmp_path):
 
 def test_a_slowfast_learns_to_use_its_laterals(footage, tmp_path):
     start = tiny_resnet(tmp_path / "resnet")
-    report = pretrain(footage, tmp_path / "out", start=start, steps=3, batch=2, frames=16, size=32)
+    report = pretrain(footage, tmp_path / "out", start=start, steps=40, batch=2, frames=16, size=32)
     assert_is_an_encoder(report.folder, "slowfast")
     assert weights(report.folder)["slow.1.0.a.conv.weight"][:, 8:].any()
 
