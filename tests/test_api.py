@@ -49,6 +49,21 @@ def test_ask_answers_and_cites_the_span(demo):
         answer.text = "blue"
 
 
+def test_a_thing_that_is_not_there_is_given_no_direction(demo):
+    assert demo.ask("Which way does the horse run?").text == "No horse was found in the video."
+
+
+def test_choices_among_learned_actions_follow_the_motion(shared):
+    clip = vqa.open(shared / "data/kth/videos/person15_jogging_d1.mp4")
+    choices = ["a person sits down", "a person runs", "a person plays the drums"]
+    assert clip.ask("Which is shown?", choices, start=0.8, end=2.9).text == "a person runs"
+
+
+def test_motion_that_was_never_learned_is_captioned_from_its_pictures(shared):
+    caption = vqa.open(shared / "data/msvd/videos/vid264.mp4").caption()
+    assert "woman" in caption and "moving" not in caption
+
+
 def test_a_question_about_looks_does_not_wait_for_the_motion_encoder(demo_clip):
     frames = np.stack([frame.pixels for frame in open_footage(demo_clip).frames_at([2.5, 2.7, 2.9, 3.1])])
     stages = set()

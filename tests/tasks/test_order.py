@@ -39,6 +39,11 @@ def test_queries_that_peak_together_are_ordered_by_where_they_differ():
         ("Where is the cat sitting?", "cat"),
         ("What is the weather like?", None),
         ("What is the video showing?", None),
+        ("Which way does the car drive?", "car"),
+        ("In which direction did the red car drive past?", "red car"),
+        ("Where does the car come from?", "car"),
+        ("Which way does the camera turn?", None),
+        ("Which way does the main subject move?", None),
     ],
 )
 def test_what_a_question_takes_for_granted(question, thing):

@@ -3,6 +3,7 @@ import os
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 import torch
@@ -12,8 +13,12 @@ from tests.clips import FPS, passes
 from tests.tiny import tiny_videomae
 from vqa.adapters.adapter import read_weights
 from vqa.adapters.config import read_config
+from vqa.labels import read_labels
 from vqa.media.write import write_video
+from vqa.runtime.devices import pick
 from vqa.training import checkpoint, train
+from vqa.training.settings import Recipe
+from vqa.training.start import Parent, start_hybrid
 
 QUICK = {"steps": 4, "phrases": 40, "copies": 1}
 
@@ -102,6 +107,13 @@ def test_another_encoder_keeps_the_lora_and_gets_its_own_actions(tiny, more_labe
     assert read_config(tmp_path / "out").actions == ("a square slides right", "a square slides up")
     old, new = weights(tiny.adapter), weights(tmp_path / "out")
     assert all(torch.equal(new[name], old[name]) for name in old if "lora_" in name)
+
+
+@pytest.mark.parametrize(("captions", "defers"), [([], True), (["a square glides"], False)])
+def test_taught_captions_are_never_left_to_the_stock_model(tiny, more_labels, captions, defers):
+    videos = [replace(video, captions=captions) for video in read_labels(more_labels)]
+    parent = Parent(tiny.adapter, read_config(tiny.adapter).model_copy(update={"defers": True}))
+    assert start_hybrid(Recipe(), parent, videos, pick("cpu")).config.defers == defers
 
 
 @pytest.mark.parametrize(

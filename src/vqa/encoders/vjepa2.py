@@ -32,4 +32,4 @@ class Encoder:
         tokens = self._model.vjepa2(self._normalize(windows), skip_predictor=True).last_hidden_state
         pooled = self._model.pooler(tokens)
         classes = self._model.classifier(pooled).float().softmax(-1)
-        return list(map(Encoded, pooled.float().cpu().numpy(), classes.cpu().numpy(), strict=False))
+        return list(map(Encoded, pooled.float().cpu().numpy(), classes.cpu().numpy(), strict=True))

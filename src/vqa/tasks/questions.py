@@ -89,6 +89,9 @@ _ASKS_FOR_LOOKS = re.compile(
 )
 _PRESUMES = re.compile(
     r"(?:what colou?r|where|(?:what|which way)(?=.*ing$)) (?:is|was) the ((?:\w+ )??\w+)(?: \w+ing)?"
+    r"|(?:which way|(?:in )?(?:what|which) direction|where|how fast) (?:does|did) the "
+    r"(?!(?:\w+ )?(?:subject|object|figure|movement|motion) )"
+    r"((?:\w+ )??\w+) \w+(?: (?:past|by|off|away|to|from|in))?"
 )
 _NAMES_NOTHING = re.compile(
     r"(?:\b(?:an?|the|its?|that|this|they|s?he|them|there|here|you|see|in|on|of|do|does|doing|done|happen\w*"
@@ -128,9 +131,10 @@ def asks_for_action(question: str) -> bool:
 
 
 def presumed_thing(question: str) -> str | None:
-    """Return the thing in "What colour is the dog?" or "What is the tall man holding?"."""
+    """Return the thing in "What colour is the dog?" or "Which way does the tall man go?"."""
     match = _PRESUMES.fullmatch(_plain(question))
-    return match[1] if match and not _NAMES_NOTHING.fullmatch(match[1]) else None
+    thing = match and (match[1] or match[2])
+    return thing if thing and not _NAMES_NOTHING.fullmatch(thing) else None
 
 
 def asks_for_direction(question: str) -> bool:

@@ -168,8 +168,8 @@ def _for_lessons(hybrid: Hybrid, samples: list[Sample], budget: Budget) -> list[
     """Pick about as many samples as the lessons could show, as the stock model's replies are dear."""
     team, most = PartialState(), max(LEAST_SHOWN, budget.steps * budget.lessons // 2)
     shown = Random(budget.seed).sample(samples, min(len(samples), most))
-    # The second round finds the other processes' shares in the cache.
-    for share in (shown[team.process_index :: team.num_processes], shown):
+    # A second round finds the other processes' shares in the cache.
+    for share in (shown[team.process_index :: team.num_processes], shown)[: team.num_processes]:
         add_keyframes(hybrid, share)
         add_stock_replies(hybrid, share)
         team.wait_for_everyone()

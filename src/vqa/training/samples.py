@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, astuple, dataclass, field
 from functools import cache
+from itertools import pairwise
 from random import Random
 
 import numpy as np
@@ -86,7 +87,7 @@ class Sampler:
                 samples.append(Sample(video, event.label, [span.middle], views))
         if video.captions or video.questions:
             edges = np.linspace(0, whole.end, CAPTIONED_PARTS + 1).tolist()
-            parts = list(map(Span, edges, edges[1:], strict=False))
+            parts = [Span(*pair) for pair in pairwise(edges)]
             views = [self._unaltered(features, part, None) for part in parts]
             altered = [] if video.events else self._altered(footage, whole, None, recipe.copies)
             samples.append(Sample(video, None, [part.middle for part in parts], [*views, *altered]))
