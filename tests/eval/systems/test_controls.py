@@ -52,6 +52,16 @@ def moving(video, control=None):
 
 
 @pytest.mark.parametrize("control", CONTROLS)
+def test_a_control_shares_no_gathered_evidence_with_the_true_features(folder, control):
+    def gathered(kind, value):
+        features = kind(open_footage(folder / "right.mp4"), ENCODERS, Sampling(), FeatureStore())
+        return features.gathered(control, features.windows(Span(0, 6)), lambda: np.array([value])).item()
+
+    kinds = [CONTROLS[control], VideoFeatures, CONTROLS[control]]
+    assert [gathered(kind, value) for value, kind in enumerate(kinds)] == [0, 1, 2]
+
+
+@pytest.mark.parametrize("control", CONTROLS)
 def test_windows_stillness_and_keyframes_are_kept(folder, control):
     def outline(windows, motion):
         kept = [(replace(w, movement=None), w.movement.still) for w in windows]

@@ -1,7 +1,7 @@
 """Features whose motion is wrong on purpose. Windows, stillness and keyframes stay as they are."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cached_property
@@ -31,6 +31,10 @@ class _Spoiled(VideoFeatures):
             else replace(window, movement=replace(self._movement(window), changed=window.movement.changed))
             for window in super().windows(span)
         ]
+
+    def gathered(self, name: str, windows: Sequence[Window], gather: Callable[[], np.ndarray]) -> np.ndarray:
+        """Keep nothing: the cache would not tell it from what the true motion gives."""
+        return gather()
 
     def _movement(self, window: Window) -> Movement:
         raise NotImplementedError
