@@ -19,6 +19,7 @@ PENALTY = 3.0  # On squared weights, against one clip's loss; held-out accuracy 
 PACE_PENALTY = 20.0
 FOLDS = 4
 REMEMBERED = 8  # Windows for each action, and eight times as many for "none of these".
+LEAST_WEIGHT = 14.0  # Of an action against the memory, which would else outvote its two or three clips.
 IMPOSSIBLE = -30.0  # The bias of an action that has not been learned.
 
 
@@ -34,6 +35,10 @@ class _Rows:
 
     def only(self, chosen: torch.Tensor) -> _Rows:
         return _Rows(self.inputs, self.wanted * chosen)
+
+    def raised_to(self, least: float) -> _Rows:
+        """Give each class that has rows at least this weight in all."""
+        return _Rows(self.inputs, self.wanted * (least / self.wanted.sum(0).clamp(1e-6, least)))
 
 
 @torch.no_grad()
@@ -68,6 +73,8 @@ def fit_projector(hybrid: Hybrid, samples: Sequence[Sample], rng: Random) -> Non
     # A walk that is sped up is neither a walk nor a run.
     named = torch.tensor([[_is_named(sample, view)] for sample, view in seen])
     doing = _Rows(inputs, nn.functional.one_hot(classes, len(actions) + 1) * shares * named)
+    if len(projector.memory):
+        doing = doing.raised_to(LEAST_WEIGHT)
     timing = _Rows(inputs, nn.functional.one_hot(paces, len(PACES)) * shares)
     old = _Rows(projector.memory, projector.recognize(projector.memory).softmax(-1))
     # A few clips would only spoil a sense of pace that was learned from many.
