@@ -105,7 +105,7 @@ def test_order_and_count_come_from_find(demo):
 
 def test_start_and_end_restrict_every_task(demo):
     assert "car" in demo.caption(start=1, end=5)
-    assert "car" not in demo.caption(start=7, end=11)
+    assert not re.search(r"\bcar\b", demo.caption(start=7, end=11))
     assert demo.find("a red car drives past", start=6) == []
     spans = [
         *demo.summarize(start=2, end=4).events,

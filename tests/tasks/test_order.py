@@ -2,7 +2,7 @@ import pytest
 
 from vqa import Curve, Moment
 from vqa.tasks.order import are_orders, fit_in_order, steps_of
-from vqa.tasks.questions import presumed_thing
+from vqa.tasks.questions import asks_what_is_shown, presumed_thing
 
 
 @pytest.mark.parametrize(
@@ -42,9 +42,25 @@ def test_queries_that_peak_together_are_ordered_by_where_they_differ():
         ("Which way does the car drive?", "car"),
         ("In which direction did the red car drive past?", "red car"),
         ("Where does the car come from?", "car"),
-        ("Which way does the camera turn?", None),
+        ("Which way does the car turn around?", "car"),
+        ("Where does the person sit down?", None),
+        ("Which way does the camera move overall?", None),
         ("Which way does the main subject move?", None),
     ],
 )
 def test_what_a_question_takes_for_granted(question, thing):
     assert presumed_thing(question) == thing
+
+
+@pytest.mark.parametrize(
+    ("question", "shown"),
+    [
+        ("What is the man doing?", True),
+        ("Which of these does nobody do?", False),
+        ("Which of these doesn't happen?", False),
+        ("Why does he stand up?", False),
+        ("Which way does she walk?", False),
+    ],
+)
+def test_only_some_questions_are_answered_by_finding_a_choice(question, shown):
+    assert asks_what_is_shown(question) == shown

@@ -41,7 +41,7 @@ class Calibration(Settings, frozen=True):
 
 
 class AdapterConfig(Settings, frozen=True):
-    format_version: Literal[1, 2] = 2
+    format_version: Literal[1, 2, 3] = 3
     weights: str = Field(default="", pattern=r"^(weights-[0-9a-f]+\.safetensors)?$")
     base_model: Source
     encoder: Source | None  # None for an adapter that reads keyframes alone.

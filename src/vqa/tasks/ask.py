@@ -21,7 +21,7 @@ from vqa.tasks.questions import (
     asks_for_action,
     asks_for_direction,
     asks_for_looks,
-    is_negated,
+    asks_what_is_shown,
     presumed_thing,
     read_question,
 )
@@ -222,7 +222,7 @@ class _Inquiry:
         if self.choices:
             options = sorted(self.choices)
             votes = TRUST * np.array(language.log_chances(prefix, question, options))
-            if not looks_only and not is_negated(self.question):
+            if not looks_only and asks_what_is_shown(self.question):
                 votes += find.support(self.hybrid, self.features, with_fewer_keyframes(shown), options)
             return options[votes.argmax()], shown
         (text,) = language.generate([prefix], question, MAX_TOKENS, on_text=self._stream)

@@ -19,6 +19,7 @@ MAX_TOKENS = 32
 UNNAMED = "Something is in view."  # Stands in for an empty reply.
 
 _THING = re.compile(r"\ban? \w+")
+_AFTERTHOUGHT = re.compile(r"^((?:[^\s,.]+ ){4,}[^\s,.]+),.*")  # The stock model mostly invents it.
 _WRITTEN_HEADING = re.compile(
     r"(?:,?(?<! is)(?<! are) moving)?"
     rf" (?:{'|'.join(HEADINGS.values())}|from (?:left to right|right to left))(?=\W*$)"
@@ -71,6 +72,8 @@ def _write(
     language, prefix = hybrid.language, hybrid.prefix(features, windows, MAX_KEYFRAMES, sight)
     request = language.prompts.question(CAPTION_REQUEST) + language.prompts.text(opening and f" {opening}")
     (rest,) = language.generate([prefix], request, MAX_TOKENS, adapted=sight != Sight.STILLS)
+    if sight == Sight.STILLS:
+        rest = _AFTERTHOUGHT.sub(r"\1.", rest)
     return " ".join(re.split(r"(?<=[.!?])\s", f"{opening} {rest}")[0].split()) or UNNAMED
 
 

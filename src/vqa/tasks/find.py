@@ -70,9 +70,9 @@ def score(
 def support(
     hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window], texts: Sequence[str]
 ) -> np.ndarray:
-    """Return the windows' mean log odds of showing each text, or zeros if none names a learned action."""
+    """Return the windows' mean log odds of showing each text, or zeros if they name no different actions."""
     queries = [Query(hybrid, text) for text in texts]
-    if not any(query.names_an_action for query in queries):
+    if len({query.action for query in queries}) < 2:
         return np.zeros(len(queries))
     sketch = Sketch.of(hybrid, features, windows, with_gists=False)
     pictures = features.keyframes(sketch.times.tolist())
@@ -87,6 +87,7 @@ class Query:
         self._weights = hybrid.config.calibration
         self._concepts = clues.concepts_asked(hybrid, text) if hybrid.config.encoder else None
         self.names_an_action = bool(self._concepts and self._concepts[1].sum() > NAMES_AN_ACTION)
+        self.action = int(self._concepts[1].argmax()) if self._concepts and self.names_an_action else None
 
     def looks(self, pictures: Sequence[torch.Tensor]) -> list[float]:
         """Return the language model's verdict on each keyframe, as log odds."""

@@ -87,11 +87,15 @@ _ASKS_FOR_LOOKS = re.compile(
     r"|what .* (?:wear|wearing|holding|look like|made of|say)"
     r"|what is (?:written|in|on|under|behind|next to) .*|how many \w+ (?:are|were) (?:in|on|at) .*"
 )
+_ASKS_FOR_MORE = re.compile(
+    r"^(?:why|who|how|where)\b|n't"
+    r"|\b(?:not?|never|nobody|none|neither|cannot|without|except|least|missing|absent|false)\b"
+)
 _PRESUMES = re.compile(
     r"(?:what colou?r|where|(?:what|which way)(?=.*ing$)) (?:is|was) the ((?:\w+ )??\w+)(?: \w+ing)?"
     r"|(?:which way|(?:in )?(?:what|which) direction|where|how fast) (?:does|did) the "
-    r"(?!(?:\w+ )?(?:subject|object|figure|movement|motion) )"
-    r"((?:\w+ )??\w+) \w+(?: (?:past|by|off|away|to|from|in))?"
+    r"(?!(?:\w+ )?(?:subject|object|figure|movement|motion|view|picture|image|light|sound|wind) )"
+    r"((?:\w+ )??\w+) (?:go|move|drive|walk|run|travel|head|fly|roll|ride|swim|turn|come)(?: \w+)?"
 )
 _NAMES_NOTHING = re.compile(
     r"(?:\b(?:an?|the|its?|that|this|they|s?he|them|there|here|you|see|in|on|of|do|does|doing|done|happen\w*"
@@ -146,9 +150,9 @@ def asks_for_looks(question: str) -> bool:
     return bool(_ASKS_FOR_LOOKS.fullmatch(_plain(question)))
 
 
-def is_negated(question: str) -> bool:
-    """Tell a question that asks for what the video does not show."""
-    return bool(re.search(r"\b(?:not|never|except|least|missing|absent)\b|n't", _plain(question)))
+def asks_what_is_shown(question: str) -> bool:
+    """Tell a question whose right choice is in the video, and not a reason, a manner or something absent."""
+    return not (_ASKS_FOR_MORE.search(_plain(question)) or asks_for_direction(question))
 
 
 def _plain(question: str) -> str:
