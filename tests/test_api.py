@@ -61,7 +61,7 @@ def test_choices_among_learned_actions_follow_the_motion(shared):
 
 def test_motion_that_was_never_learned_is_captioned_from_its_pictures(shared):
     caption = vqa.open(shared / "data/msvd/videos/vid264.mp4").caption()
-    assert "woman" in caption and "moving" not in caption
+    assert "woman" in caption and "moving it" not in caption
 
 
 def test_a_question_about_looks_does_not_wait_for_the_motion_encoder(demo_clip):

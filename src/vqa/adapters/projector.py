@@ -22,11 +22,6 @@ class Reading:
     paces: torch.Tensor  # (paces,) chances
     vector: torch.Tensor | None = None  # (encoder width,)
 
-    @property
-    def is_learned(self) -> bool:
-        """Whether some action is likelier than "none of these"."""
-        return bool(self.actions.argmax() < len(self.actions) - 1)
-
 
 class Projector(nn.Module):
     """A mix of word-like tokens, one set per learned action, and a low-rank path for what they miss.

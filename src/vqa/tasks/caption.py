@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vqa.features.movement import HEADINGS, heading_clause
+from vqa.features.movement import HEADINGS, Movement, heading_clause
 from vqa.features.plan import Window
 from vqa.features.video import VideoFeatures
 from vqa.hybrid import Hybrid, Sight, keyframe_times, spread
@@ -16,6 +16,7 @@ from vqa.tasks.activity import GLANCE, lively_windows, with_fewer_keyframes
 MAX_WINDOWS = 4
 MAX_KEYFRAMES = 2  # As many as training shows.
 MAX_TOKENS = 32
+CLOSE_UP = 0.15  # Share of the picture that changes: a passing walker or car makes under 0.1.
 UNNAMED = "Something is in view."  # Stands in for an empty reply.
 
 _THING = re.compile(r"\ban? \w+")
@@ -60,10 +61,16 @@ def _sights(hybrid: Hybrid, features: VideoFeatures, windows: Sequence[Window], 
     """Return the ways to show these windows, in the order in which to try them."""
     if not hybrid.config.defers:
         return [Sight.MOTION, Sight.MOVEMENT]
-    if gesture or any(window.movement.crosses for window in windows):
+    if gesture or any(_passes_by(window.movement) for window in windows):
         return [Sight.MOTION, Sight.MOVEMENT, Sight.STILLS]
-    learned = any(reading and reading.is_learned for reading in hybrid.readings(features, windows))
+    chances = [reading.actions.numpy() for reading in hybrid.readings(features, windows) if reading]
+    learned = chances and np.mean(chances, axis=0).argmax() < len(hybrid.config.actions)
     return [Sight.MOTION, Sight.STILLS] if learned else [Sight.STILLS]
+
+
+def _passes_by(movement: Movement) -> bool:
+    """Tell a subject that crosses a steady picture from a close-up or a moving camera."""
+    return movement.crosses and not movement.camera_direction and movement.changed < CLOSE_UP
 
 
 def _write(
