@@ -45,3 +45,8 @@ def test_gradients_pass_through(pair):
     rows = torch.randn(4, 256, requires_grad=True)
     wanted, found = (torch.autograd.grad(model(rows).sum(), rows)[0] for model in pair)
     assert error(found, wanted) < 0.04
+
+
+def test_a_row_comes_out_the_same_in_a_batch_of_any_size(pair):
+    layer, rows = pair[1][0], torch.randn(5000, 256, generator=torch.Generator().manual_seed(0))
+    assert torch.allclose(layer(rows)[-8:], layer(rows[-8:]), atol=0.02)

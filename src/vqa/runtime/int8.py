@@ -10,6 +10,7 @@ from torch import nn
 
 SMALLEST = 256  # Rows or columns: below it rounding costs more time than it saves.
 _BLOCK = 64
+_AT_ONCE = 2**19  # Inputs rounded together, so that they stay in the processor's cache.
 # AVX2 adds pairs of products in 16 bits. With weights of 7 bits that sum cannot overflow.
 _WEIGHT_LEVELS = 63
 # A transformer has a few huge channels, which would take the whole range. Rotating inputs and weights
@@ -67,9 +68,7 @@ class _Matrix:
 
     def times(self, rows: torch.Tensor) -> torch.Tensor:
         """Map (..., inputs) to (..., outputs). Each row has its own scale, whatever else is in the batch."""
-        rotated = _rotate(rows, _ROTATION)
-        scales = _peaks(rotated).div_(127)
-        levels = rotated.div_(scales).add_(128.5).to(torch.uint8)
+        levels, scales = _rounded(rows)
         product: torch.Tensor = torch.ops.onednn.qlinear_pointwise(
             levels, 1.0, 128, self._packed, self._scales, self._zeros, None, *_PLAIN_FLOATS
         )
@@ -99,6 +98,18 @@ class _Learning(torch.autograd.Function):
     @staticmethod
     def backward(context: Any, gradient: torch.Tensor) -> tuple[torch.Tensor, None]:
         return context.matrix.transposed.times(gradient), None
+
+
+def _rounded(batch: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    """Map (..., inputs) to its rotated levels about 128, and (..., 1) scales."""
+    rows = batch.reshape(-1, batch.shape[-1])
+    levels, scales = torch.empty(rows.shape, dtype=torch.uint8), torch.empty(len(rows), 1)
+    count = max(1, _AT_ONCE // rows.shape[1])
+    for part in (slice(first, first + count) for first in range(0, len(rows), count)):
+        rotated = _rotate(rows[part], _ROTATION)
+        scales[part] = _peaks(rotated).div_(127)
+        levels[part] = rotated.div_(scales[part]).add_(128.5)
+    return levels.view(batch.shape), scales.view(*batch.shape[:-1], 1)
 
 
 def _rotate(rows: torch.Tensor, rotation: torch.Tensor) -> torch.Tensor:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from vqa.errors import ModelError, first_line
+from vqa.runtime.heap import keep_freed_memory
 from vqa.runtime.hub import WEIGHT_FILES
 
 if TYPE_CHECKING:
@@ -36,6 +37,8 @@ def load_weights(model_class: Any, folder: Path, compute: Compute, **options: An
         setattr(model.base_model, _UNUSED, None)
     if compute.int8:
         to_int8(model)
+    if compute.device.type == "cpu":
+        keep_freed_memory()
     with device_memory():
         return model.to(compute.device).eval().requires_grad_(False)
 
