@@ -4,7 +4,7 @@ from tests.clips import FPS, passes
 from vqa import Span
 from vqa.features.plan import make_plan
 from vqa.media import open_footage
-from vqa.tasks.caption import _with_heading
+from vqa.tasks.caption import _AFTERTHOUGHT, _with_heading
 
 
 @pytest.mark.parametrize(
@@ -20,3 +20,16 @@ def test_the_measured_direction_leaves_a_whole_sentence(written, said):
     footage = open_footage(frames, [number / FPS for number in range(len(frames))])
     whole = Span(0, footage.info.duration)
     assert _with_heading(written, make_plan(footage, whole, 8).windows(whole)) == said
+
+
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [
+        ("People gather outside a building, possibly a church.", "People gather outside a building."),
+        ("A man in a red, white, and blue shirt rides a bike.", None),
+        ("A woman wearing a long, black dress dances.", None),
+        ("In the first frame of the video, a man runs.", None),
+    ],
+)
+def test_only_a_trailing_clause_is_cut_from_a_stock_caption(written, kept):
+    assert _AFTERTHOUGHT.sub(r"\1.", written) == (kept or written)

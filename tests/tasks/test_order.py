@@ -56,6 +56,7 @@ def test_what_a_question_takes_for_granted(question, thing):
     ("question", "shown"),
     [
         ("What is the man doing?", True),
+        ("Does the man on the left sit down or stand up?", True),
         ("Which of these does nobody do?", False),
         ("Which of these doesn't happen?", False),
         ("Why does he stand up?", False),

@@ -14,7 +14,7 @@ from vqa.runtime.folders import cache_dir
 from vqa.runtime.progress import tracked
 
 # For a second of still footage and of busy footage; docs/library.md has the measurements.
-CORE_SECONDS = (0.27, 3.5)
+CORE_SECONDS = (0.27, 4.5)
 GPU_SECONDS = (0.03, 0.1)  # A guess, not measured: one worker, which waits for its decoder.
 BYTES = (4_500, 64_000)
 USEFUL_CORES = 8  # One keyframe at a time keeps no more busy.

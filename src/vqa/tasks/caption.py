@@ -20,7 +20,8 @@ CLOSE_UP = 0.15  # Share of the picture that changes: a passing walker or car ma
 UNNAMED = "Something is in view."  # Stands in for an empty reply.
 
 _THING = re.compile(r"\ban? \w+")
-_AFTERTHOUGHT = re.compile(r"^((?:[^\s,.]+ ){4,}[^\s,.]+),.*")  # The stock model mostly invents it.
+# The stock model mostly invents such a last clause.
+_AFTERTHOUGHT = re.compile(r"^((?:[^\s,.]+ ){4,}[^\s,.]+), (?:and|with|while|which|as|possibly|likely)\b.*")
 _WRITTEN_HEADING = re.compile(
     r"(?:,?(?<! is)(?<! are) moving)?"
     rf" (?:{'|'.join(HEADINGS.values())}|from (?:left to right|right to left))(?=\W*$)"

@@ -88,7 +88,7 @@ _ASKS_FOR_LOOKS = re.compile(
     r"|what is (?:written|in|on|under|behind|next to) .*|how many \w+ (?:are|were) (?:in|on|at) .*"
 )
 _ASKS_FOR_MORE = re.compile(
-    r"^(?:why|who|how|where)\b|n't"
+    r"^(?:why|who|how|where)\b|\b(?:way|direction|heading|towards?)\b|n't"
     r"|\b(?:not?|never|nobody|none|neither|cannot|without|except|least|missing|absent|false)\b"
 )
 _PRESUMES = re.compile(
@@ -152,7 +152,7 @@ def asks_for_looks(question: str) -> bool:
 
 def asks_what_is_shown(question: str) -> bool:
     """Tell a question whose right choice is in the video, and not a reason, a manner or something absent."""
-    return not (_ASKS_FOR_MORE.search(_plain(question)) or asks_for_direction(question))
+    return not _ASKS_FOR_MORE.search(_plain(question))
 
 
 def _plain(question: str) -> str:

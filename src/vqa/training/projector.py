@@ -19,7 +19,7 @@ PENALTY = 3.0  # On squared weights, against one clip's loss; held-out accuracy 
 PACE_PENALTY = 20.0
 FOLDS = 4
 REMEMBERED = 8  # Windows for each action, and eight times as many for "none of these".
-LEAST_WEIGHT = 14.0  # Of an action against the memory, which would else outvote its two or three clips.
+LEAST_WEIGHT = 14.0  # Of a class against the memory, which would else outvote its two or three clips.
 IMPOSSIBLE = -30.0  # The bias of an action that has not been learned.
 
 
